@@ -1,0 +1,39 @@
+"""Sortroom's public names. Each loads on first use, so that commands start quickly."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sortroom.config import Section as Section
+    from sortroom.errors import SortroomError as SortroomError
+    from sortroom.findings import Box as Box
+    from sortroom.findings import Finding as Finding
+    from sortroom.findings import Line as Line
+    from sortroom.index import Index as Index
+    from sortroom.pages import Page as Page
+    from sortroom.pages import Scan as Scan
+    from sortroom.plugin import Action as Action
+    from sortroom.plugin import Analyzer as Analyzer
+    from sortroom.plugin import Router as Router
+    from sortroom.plugin import hookimpl as hookimpl
+
+_HOMES = {
+    "Section": "config",
+    "SortroomError": "errors",
+    "Box": "findings",
+    "Finding": "findings",
+    "Line": "findings",
+    "Index": "index",
+    "Page": "pages",
+    "Scan": "pages",
+    "Action": "plugin",
+    "Analyzer": "plugin",
+    "Router": "plugin",
+    "hookimpl": "plugin",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sortroom' has no attribute {name!r}")
+    return getattr(import_module(f"sortroom.{_HOMES[name]}"), name)

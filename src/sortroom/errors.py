@@ -1,0 +1,25 @@
+"""Errors that are shown to the user as they are, with no traceback."""
+
+
+class SortroomError(Exception):
+    """The message names the file, the cause and the next step."""
+
+    exit_code = 1
+
+
+class ConfigError(SortroomError):
+    """The configuration cannot be used."""
+
+    exit_code = 2
+
+
+class UnreadableScan(SortroomError):
+    """The file is not a scan that can be read, and waiting will not change that."""
+
+
+class IncompleteScan(UnreadableScan):
+    """The file is empty, cut off or garbled. Its writer may not have finished."""
+
+
+class Unavailable(SortroomError):
+    """A disk, share, database or broker is out of order. The same work can be tried again later."""

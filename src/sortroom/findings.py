@@ -1,0 +1,73 @@
+"""What analyzers report about a scan."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+
+class Box(NamedTuple):
+    """A rectangle in fractions of the page as it is displayed, from the top left."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @classmethod
+    def around(cls, points: Iterable[Iterable[float]]) -> "Box":
+        """The smallest box on the page that holds these (x, y) points."""
+        xs, ys = ([min(max(float(v), 0.0), 1.0) for v in axis] for axis in zip(*points, strict=True))
+        return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    def union(self, other: "Box") -> "Box":
+        return Box.around([self[:2], other[:2], (self.right, self.bottom), (other.right, other.bottom)])
+
+    def slices(self, shape: tuple[int, ...]) -> tuple[slice, slice]:
+        """The rows and columns that the box covers in an array: `image[box.slices(image.shape)]`."""
+        top, left = max(round(self.y * shape[0]), 0), max(round(self.x * shape[1]), 0)
+        bottom, right = round(self.bottom * shape[0]), round(self.right * shape[1])
+        return slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
+
+
+@dataclass(frozen=True)
+class Line:
+    """A run of text on a page."""
+
+    text: str
+    box: Box
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One fact about a scan. Sortroom fills in `analyzer` and `version`."""
+
+    key: str
+    value: str
+    confidence: float = 1.0
+    page: int | None = None
+    box: Box | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """Anything that JSON can hold."""
+    data: bytes = field(default=b"", repr=False)
+    """Features that only the analyzer itself reads back. Stored, but never shown."""
+    analyzer: str = ""
+    version: str = ""
+
+
+def best(findings: Iterable[Finding], key: str) -> Finding | None:
+    """The most confident finding with this key; the first one among equals."""
+    return max((f for f in findings if f.key == key), key=lambda f: f.confidence, default=None)
+
+
+def full_text(findings: Iterable[Finding]) -> str:
+    """The text of all pages, with a form feed between them."""
+    return "\f".join(f.value for f in findings if f.key == "text")

@@ -1,0 +1,166 @@
+"""One page, with views that are decoded once and shared by all analyzers."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import Protocol
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sortroom.findings import Line
+
+Pixels = NDArray[np.uint8]
+"""Rows by columns of grey, or rows by columns by RGB."""
+
+PIXEL_BUDGET = 12_000_000  # A4 and Legal at 300 dpi fit; larger pages are reduced
+PAPER_WIDTHS = (1.5, 13.0)  # inches: from a parking ticket to A3
+A4_WIDTH, TILL_ROLL_WIDTH = 8.27, 3.15  # inches
+TILL_ROLL_SHAPE = 1.85  # height over width: taller than Legal paper and than a 16:9 photo
+COLOUR_SPREAD = 40  # between RGB channels, of 255: above JPEG fringes around black print
+COLOUR_SHARE = 0.0005  # of the page: a logo 5 mm across
+INK_CONTRAST = 60  # grey levels under the surrounding paper: above show-through from the other side
+BLANK_INK = 40  # pixels at 100 dpi: less than one short word in small type
+
+
+class Source(Protocol):
+    """A decoder for one file. Pages count from 0."""
+
+    kind: str
+
+    def __len__(self) -> int: ...
+    def inches(self, index: int) -> tuple[float, float]: ...
+    def pixels(self, index: int) -> Pixels: ...
+    def layer(self, index: int) -> tuple[Line, ...]: ...
+    def extract(self, indices: list[int]) -> bytes: ...
+    def close(self) -> None: ...
+
+
+def paper_size(width: float, height: float, *, trusted: bool = True) -> tuple[float, float]:
+    """The stated size in inches or, where it is absurd, that of common paper with the same shape."""
+    short = min(width, height)
+    if trusted and PAPER_WIDTHS[0] <= short <= PAPER_WIDTHS[1]:
+        return width, height
+    scale = (TILL_ROLL_WIDTH if height > TILL_ROLL_SHAPE * width else A4_WIDTH) / short
+    return width * scale, height * scale
+
+
+class Page:
+    """A page as a viewer would display it: rotation flags applied, pixels square, paper white.
+
+    The arrays are shared and read-only. Copy one before drawing on it.
+    """
+
+    def __init__(self, source: Source, number: int, on_use: Callable[["Page"], None]) -> None:
+        self.number = number
+        """Counted from 1."""
+        self._source = source
+        self._on_use = on_use
+        self._halvings: dict[bool, list[Pixels]] = {}
+        self._views: dict[tuple[bool, int, int], Pixels] = {}
+
+    @cached_property
+    def inches(self) -> tuple[float, float]:
+        """Width and height. Estimated from the shape where the file's own figure is missing or absurd."""
+        return self._source.inches(self.number - 1)
+
+    @cached_property
+    def dpi(self) -> float:
+        """The finest resolution on offer."""
+        height, width = self._levels(colour=True)[0].shape[:2]
+        return max(width / self.inches[0], height / self.inches[1])
+
+    @cached_property
+    def layer(self) -> tuple[Line, ...]:
+        """The PDF's text layer. Empty if it is missing, garbled, or only a line or two over a scan."""
+        self._on_use(self)
+        return self._source.layer(self.number - 1)
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        """The text layer or else PP-OCR's reading of the whole page, which takes about a second."""
+        from sortroom.ocr import read_lines
+
+        return self.layer or tuple(read_lines(self.colour(dpi=min(self.dpi, 200))))
+
+    @cached_property
+    def is_colour(self) -> bool:
+        if self._levels(colour=True)[0].ndim == 2:
+            return False
+        red, green, blue = cv2.split(self.colour(longest=400))
+        spread = cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))
+        return bool(np.mean(spread > COLOUR_SPREAD) > COLOUR_SHARE)
+
+    @cached_property
+    def is_blank(self) -> bool:
+        """Whether there is nothing but specks, punch holes and shadows along the edges."""
+        grey = self.grey(dpi=100)
+        rows, columns = (round(0.02 * side) for side in grey.shape)
+        inner = grey[rows : grey.shape[0] - rows, columns : grey.shape[1] - columns]
+        paper = cv2.dilate(inner, np.ones((9, 9), np.uint8))
+        ink = (cv2.subtract(paper, inner) > INK_CONTRAST).astype(np.uint8)
+        if cv2.countNonZero(ink) > 100 * BLANK_INK:
+            return False
+        words = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((4, 4), np.uint8))
+        x, _, width, height, area = cv2.connectedComponentsWithStats(words)[2][1:].T
+        margin = 0.1 * inner.shape[1]
+        in_margin = (x + width < margin) | (x > inner.shape[1] - margin)
+        hole = in_margin & (abs(width - height) <= 4) & (width >= 15) & (width <= 35)  # 4 to 9 mm, round
+        return bool(area[(np.minimum(width, height) >= 4) & (area >= 20) & ~hole].sum() < BLANK_INK)
+
+    def grey(self, *, dpi: float | None = None, longest: int | None = None) -> Pixels:
+        """The page in grey at `dpi`, or reduced to `longest` pixels, or else as fine as it is."""
+        return self._view(False, dpi, longest)
+
+    def colour(self, *, dpi: float | None = None, longest: int | None = None) -> Pixels:
+        """The same in RGB."""
+        return self._view(True, dpi, longest)
+
+    def forget(self) -> None:
+        """Free the pixels. They are decoded again when asked for."""
+        self._halvings.clear()
+        self._views.clear()
+
+    def _levels(self, *, colour: bool) -> list[Pixels]:
+        self._on_use(self)
+        if not self._halvings:
+            self._halvings[True] = [self._source.pixels(self.number - 1)]
+        if colour not in self._halvings:
+            full = self._halvings[True][0]
+            self._halvings[False] = (
+                self._halvings[True] if full.ndim == 2 else [_pixels(cv2.cvtColor(full, cv2.COLOR_RGB2GRAY))]
+            )
+        return self._halvings[colour]
+
+    def _view(self, colour: bool, dpi: float | None, longest: int | None) -> Pixels:
+        across, down = self.inches
+        dpi = min(dpi or self.dpi, math.sqrt(PIXEL_BUDGET / (across * down)))
+        if longest:
+            dpi = min(dpi, longest / max(across, down))
+        width, height = max(round(across * dpi), 1), max(round(down * dpi), 1)
+        if (colour, width, height) not in self._views:
+            view = _resized(self._levels(colour=colour), width, height)
+            if colour and view.ndim == 2:
+                view = _pixels(cv2.cvtColor(view, cv2.COLOR_GRAY2RGB))
+            view.flags.writeable = False
+            self._views[colour, width, height] = view
+        return self._views[colour, width, height]
+
+
+def _pixels(array: object) -> Pixels:
+    return np.asarray(array, np.uint8)
+
+
+def _resized(levels: list[Pixels], width: int, height: int) -> Pixels:
+    """Resize from the nearest halving, since OpenCV halves twenty times faster than it shrinks freely."""
+    while levels[-1].shape[0] >= 2 * height and levels[-1].shape[1] >= 2 * width:
+        rows, columns = (side // 2 for side in levels[-1].shape[:2])
+        even = levels[-1][: 2 * rows, : 2 * columns]
+        levels.append(_pixels(cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA)))
+    fits = (level for level in reversed(levels) if level.shape[0] >= height and level.shape[1] >= width)
+    level = next(fits, levels[0])
+    if level.shape[:2] == (height, width):
+        return level
+    method = cv2.INTER_AREA if level.shape[1] > width and level.shape[0] > height else cv2.INTER_LINEAR
+    return _pixels(cv2.resize(level, (width, height), interpolation=method))

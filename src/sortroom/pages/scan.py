@@ -1,0 +1,77 @@
+"""Opening a file as a scan, judged by its content."""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+from sortroom.config import Config
+from sortroom.errors import IncompleteScan, UnreadableScan
+from sortroom.findings import Finding, best, full_text
+from sortroom.pages.page import Page, Source
+
+PAGES_IN_MEMORY = 2  # besides the first, which most analyzers come back to
+HEADER_BYTES = 1024  # PDF readers accept this much junk before the header
+
+
+class Scan:
+    """An open file: its pages, and what earlier analyzers found in it."""
+
+    def __init__(self, path: Path, source: Source) -> None:
+        self.path = path
+        self.kind = source.kind
+        """PDF, TIFF, JPEG, PNG, WEBP, BMP, GIF or HEIF."""
+        self.pages = tuple(Page(source, index + 1, self._use) for index in range(len(source)))
+        self.findings: list[Finding] = []
+        self.on_page: Callable[[int], None] = lambda number: None
+        """Told when a page is taken up, so that a long scan is not mistaken for a hung one."""
+        self._source = source
+        self._recent: deque[Page] = deque()
+
+    @property
+    def text(self) -> str:
+        """The full text, for an analyzer that needs "text"."""
+        return full_text(self.findings)
+
+    def best(self, key: str) -> Finding | None:
+        """The most confident finding so far with this key."""
+        return best(self.findings, key)
+
+    def extract(self, numbers: list[int]) -> bytes:
+        """A file of the same kind with only these pages, copied without recompression."""
+        return self._source.extract([number - 1 for number in numbers])
+
+    def _use(self, page: Page) -> None:
+        if page.number > 1 and page not in self._recent:
+            self._recent.append(page)
+            self.on_page(page.number)
+            if len(self._recent) > PAGES_IN_MEMORY:
+                self._recent.popleft().forget()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for page in self.pages:  # pages and scan refer to each other, so the pixels would linger
+            page.forget()
+        self._source.close()
+
+
+def open_scan(path: str | Path, config: Config | None = None) -> Scan:
+    """Open a file, to be used in a `with`. Raises UnreadableScan, or IncompleteScan if it is not whole."""
+    config = config or Config()
+    with open(path, "rb") as file:
+        megabytes = os.fstat(file.fileno()).st_size / 1e6
+        header = file.read(HEADER_BYTES)
+    if megabytes > config.limits.megabytes:
+        raise UnreadableScan(f"{megabytes:,.0f} MB is over limits.megabytes ({config.limits.megabytes:g})")
+    if not header:
+        raise IncompleteScan("the file is empty")
+    if b"%PDF-" in header:
+        from sortroom.pages.pdf import PdfSource
+
+        return Scan(Path(path), PdfSource(Path(path), config))
+    from sortroom.pages.raster import RasterSource
+
+    return Scan(Path(path), RasterSource(Path(path), config.limits))

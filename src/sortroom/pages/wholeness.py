@@ -1,0 +1,64 @@
+"""Signs that a file is cut off, which decoders pass over. A preallocated file ends in zeros."""
+
+import os
+from pathlib import Path
+from typing import BinaryIO
+
+from PIL import Image, TiffImagePlugin
+
+from sortroom.errors import IncompleteScan
+
+BLOCK = 1 << 16
+UNWRITTEN_BYTES = 512  # compressed data never ends in this many zeros
+
+
+def _tail(file: BinaryIO) -> bytes:
+    """The last bytes that are not padding."""
+    end = file.seek(0, os.SEEK_END)
+    while end > 0:
+        file.seek(max(end - 2 * BLOCK, 0))
+        tail = file.read(min(end, 2 * BLOCK)).rstrip(b"\0")
+        if len(tail) > BLOCK or end <= 2 * BLOCK:
+            return tail
+        end -= BLOCK
+    return b""
+
+
+def check_pdf(path: Path) -> None:
+    with path.open("rb") as file:
+        _, marker, rest = _tail(file).rpartition(b"%%EOF")
+    if not marker or b" obj" in rest:
+        raise IncompleteScan("the PDF is cut off: it has no end marker")
+
+
+def check_picture(image: Image.Image, file: BinaryIO) -> None:
+    """For an image just opened from `file`, or turned to a page. It cannot be decoded afterwards."""
+    if image.format in ("JPEG", "MPO") and not _has_jpeg_end(file):
+        raise IncompleteScan("the JPEG is cut off: it has no end marker")
+    if image.format == "GIF" and not _tail(file).rstrip().endswith(b";"):
+        raise IncompleteScan("the GIF is cut off: it has no end marker")
+    if image.format == "PNG":
+        image.verify()
+    if isinstance(image, TiffImagePlugin.TiffImageFile) and not _has_all_strips(image.tag_v2, file):
+        raise IncompleteScan(f"the TIFF is cut off at page {image.tell() + 1}")
+
+
+def _has_all_strips(tags: TiffImagePlugin.ImageFileDirectory_v2, file: BinaryIO) -> bool:
+    size = file.seek(0, os.SEEK_END)
+    starts = tags.get(TiffImagePlugin.STRIPOFFSETS) or tags.get(TiffImagePlugin.TILEOFFSETS, ())
+    lengths = tags.get(TiffImagePlugin.STRIPBYTECOUNTS) or tags.get(TiffImagePlugin.TILEBYTECOUNTS, ())
+    end = max((start + length for start, length in zip(starts, lengths, strict=False)), default=0)
+    if end > size or (tags.next or 0) >= size:
+        return False
+    file.seek(max(end - UNWRITTEN_BYTES, 0))
+    return tags.get(TiffImagePlugin.COMPRESSION, 1) == 1 or any(file.read(UNWRITTEN_BYTES))
+
+
+def _has_jpeg_end(file: BinaryIO) -> bool:
+    """Pillow has stopped reading at the picture's data, so past any thumbnail with a marker of its own."""
+    last = b""
+    while block := file.read(BLOCK):
+        if b"\xff\xd9" in last + block:
+            return True
+        last = block[-1:]
+    return False
