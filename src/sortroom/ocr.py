@@ -1,0 +1,268 @@
+"""PP-OCR on onnxruntime: find the lines of text in a picture and read them.
+
+The models are the ones inside the rapidocr wheel. Each is loaded on first use and runs on one
+thread. rapidocr itself is never imported, so nothing can start a download.
+"""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import distribution
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sortroom.findings import Box, Line
+
+Pixels = NDArray[Any]
+"""A grey or RGB picture of 8-bit values."""
+
+_DETECTOR = "PP-OCRv6_det_small.onnx"
+_RECOGNISER = "PP-OCRv6_rec_small.onnx"
+_TURN_CLASSIFIER = "ch_ppocr_mobile_v2.0_cls_mobile.onnx"
+
+# Sizes in pixels that the networks fix.
+STRIP_HEIGHT = 48
+_STEP_WIDTH = 8
+_DETECTOR_STRIDE = 32
+_CLASSIFIER_WIDTH = 192
+
+# PP-OCR's published post-processing settings: probabilities, and a ratio of area to perimeter.
+_TEXT_PROBABILITY = 0.3
+_REGION_PROBABILITY = 0.5
+_LINE_CONFIDENCE = 0.5
+_UNCLIP_RATIO = 1.6
+
+_PAGE_SIDE = 1120  # pixels: about 100 dpi on a letter, where 8-point print is still found
+_PAGE_SQUEEZE = 0.75  # print reads as well at three quarters of its width, for less work
+_WIDEST_STRIP = 3200  # pixels: bounds the memory that a ruled line taken for text can use
+_TURN_VOTERS = 12  # lines that vote on which way up a page is
+_CLEAR_LEAD = 2.5  # votes: three sure lines end the count
+
+
+@dataclass(frozen=True)
+class Region:
+    """A rectangle round one line of text, in pixels. It reads along `angle`, degrees clockwise."""
+
+    x: float
+    y: float
+    length: float
+    height: float
+    angle: float = 0.0
+
+    @classmethod
+    def around(cls, points: NDArray[Any]) -> Region:
+        """Return the smallest region that holds the points, reading along its long side."""
+        (x, y), (length, height), angle = cv2.minAreaRect(points)
+        if height > length:
+            length, height, angle = height, length, angle + 90
+        return cls(x, y, length, height, (angle + 45) % 180 - 45)
+
+    @property
+    def axes(self) -> NDArray[np.float64]:
+        """Unit vectors along the line and down across it."""
+        cos, sin = np.cos(np.radians(self.angle)), np.sin(np.radians(self.angle))
+        return np.array([[cos, sin], [-sin, cos]])
+
+    @property
+    def corners(self) -> NDArray[np.float64]:
+        """The corners, clockwise from the top left of the text."""
+        signs = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+        offsets = (signs * (self.length / 2, self.height / 2)) @ self.axes
+        return np.asarray(offsets + np.array([self.x, self.y]), dtype=np.float64)
+
+    def grown(self, along: float, across: float) -> Region:
+        """Return the region with a margin, in pixels, on each side."""
+        length, height = self.length + 2 * along, self.height + 2 * across
+        return Region(self.x, self.y, length, height, self.angle)
+
+    def scaled(self, factor: float) -> Region:
+        """Return the same place in a picture `factor` times as large."""
+        sizes = (self.x, self.y, self.length, self.height)
+        x, y, length, height = (size * factor for size in sizes)
+        return Region(x, y, length, height, self.angle)
+
+    def turned(self, quarters: int) -> Region:
+        """Return the same place, read in a direction some quarter turns further clockwise."""
+        length, height = (self.height, self.length) if quarters % 2 else (self.length, self.height)
+        return Region(self.x, self.y, length, height, (self.angle + 90 * quarters + 45) % 360 - 45)
+
+    def part(self, start: float, end: float) -> Region:
+        """Return the stretch between two fractions of the length."""
+        x, y = self.axes[0] * self.length * ((start + end) / 2 - 0.5)
+        return Region(self.x + x, self.y + y, self.length * (end - start), self.height, self.angle)
+
+    def box(self, image: Pixels) -> Box:
+        """Return the upright box round the region, in fractions of the picture."""
+        return Box.around(self.corners / (image.shape[1], image.shape[0]))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The text of one strip, with each character's probability and its fraction of the way along."""
+
+    text: str
+    probabilities: tuple[float, ...] = ()
+    offsets: tuple[float, ...] = ()
+
+    @property
+    def confidence(self) -> float:
+        """The mean probability of the characters."""
+        return sum(self.probabilities) / max(len(self.probabilities), 1)
+
+
+def detect(image: Pixels, longest: int = _PAGE_SIDE) -> list[Region]:
+    """Find lines of text, looking at the picture with its longer side at `longest` pixels."""
+    size = np.array(image.shape[1::-1])
+    strides = np.maximum(np.round(size * longest / size.max() / _DETECTOR_STRIDE), 1)
+    width, height = (int(count) * _DETECTOR_STRIDE for count in strides)
+    probability = _run(_DETECTOR, _resized(image, width, height))[0]
+    mask = cv2.dilate((probability > _TEXT_PROBABILITY).astype(np.uint8), np.ones((2, 2), np.uint8))
+    contours, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    return [
+        _unclipped(Region.around((contour * size / (width, height)).astype(np.float32)))
+        for contour in contours
+        if _is_text(probability, contour)
+    ]
+
+
+def cut(image: Pixels, region: Region, squeeze: float = 1.0) -> Pixels:
+    """Return a region as a level strip of the recogniser's height.
+
+    Reading takes time in proportion to the strip's width, which `squeeze` multiplies.
+    """
+    length, height = max(round(region.length), 1), max(round(region.height), 1)
+    placement = np.column_stack([*region.axes, region.corners[0]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    level = cv2.warpAffine(image, placement, (length, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    steps = round(length / height * STRIP_HEIGHT * squeeze / _STEP_WIDTH)
+    return _resized(level, min(max(steps, 2) * _STEP_WIDTH, _WIDEST_STRIP), STRIP_HEIGHT)
+
+
+def recognise(strip: Pixels, alphabet: str | None = None) -> Reading:
+    """Read a strip made by `cut`, using only the characters of `alphabet` if one is given."""
+    steps, characters = _run(_RECOGNISER, strip), _characters()
+    if alphabet is not None:
+        characters = ("", *alphabet)
+        steps = steps[:, _columns(alphabet)]
+    best = steps.argmax(axis=1)
+    kept = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
+    return Reading(
+        "".join(characters[index] for index in best[kept]),
+        tuple(steps[kept, best[kept]].tolist()),
+        tuple(((kept + 0.5) / len(steps)).tolist()),
+    )
+
+
+def is_upside_down(image: Pixels, regions: list[Region]) -> bool:
+    """Tell whether the longest of these lines mostly read the other way round."""
+    lead = 0.0
+    for region in sorted(regions, key=lambda region: region.length, reverse=True)[:_TURN_VOTERS]:
+        lead += 2 * _upside_down_probability(image, region) - 1
+        if abs(lead) > _CLEAR_LEAD:
+            break
+    return lead > 0
+
+
+def read_lines(image: Pixels) -> list[Line]:
+    """Read a whole page, whichever way up it lies. Boxes are in fractions of the picture."""
+    regions = _facing_forward(image, detect(image, min(_PAGE_SIDE, 2 * max(image.shape[:2]))))
+    readings = ((region, recognise(cut(image, region, _PAGE_SQUEEZE))) for region in regions)
+    return [
+        Line(reading.text.strip(), region.box(image), reading.confidence)
+        for region, reading in readings
+        if reading.text.strip() and reading.confidence >= _LINE_CONFIDENCE
+    ]
+
+
+def _facing_forward(image: Pixels, regions: list[Region]) -> list[Region]:
+    """Point each region the way its text runs, and put them in reading order."""
+    level = [region for region in regions if region.angle < 45]
+    standing = [region for region in regions if region.angle >= 45]
+    main, others = sorted((level, standing), key=lambda group: -sum(r.length for r in group))
+    if not main:
+        return []
+    if is_upside_down(image, main):
+        main = [region.turned(2) for region in main]
+    leader = max(main, key=lambda region: region.length)
+    for region in others:
+        if region.length < 2 * region.height:  # a lone character, taller than it is wide
+            main.append(region.turned(round((leader.angle - region.angle) / 90)))
+        else:
+            main.append(region.turned(2 * is_upside_down(image, [region])))
+    return _in_reading_order(main, leader.axes)
+
+
+def _in_reading_order(regions: list[Region], axes: NDArray[np.float64]) -> list[Region]:
+    along, down = ({r: float(axis @ (r.x, r.y)) for r in regions} for axis in axes)
+    rows: list[list[Region]] = []
+    for region in sorted(regions, key=down.__getitem__):
+        if rows and down[region] - down[rows[-1][0]] < min(region.height, rows[-1][0].height) / 2:
+            rows[-1].append(region)
+        else:
+            rows.append([region])
+    return [region for row in rows for region in sorted(row, key=along.__getitem__)]
+
+
+def _upside_down_probability(image: Pixels, region: Region) -> float:
+    share = min(region.height * _CLASSIFIER_WIDTH / STRIP_HEIGHT / region.length, 1)
+    strip = cut(image, region.part(0.5 - share / 2, 0.5 + share / 2))
+    return float(_run(_TURN_CLASSIFIER, _resized(strip, _CLASSIFIER_WIDTH, STRIP_HEIGHT))[1])
+
+
+def _is_text(probability: NDArray[np.float32], contour: NDArray[Any]) -> bool:
+    if min(cv2.minAreaRect(contour)[1]) < 2:
+        return False
+    left, top, width, height = cv2.boundingRect(contour)
+    inside = np.zeros((height, width), np.uint8)
+    cv2.drawContours(inside, [contour], 0, 1, cv2.FILLED, offset=(-left, -top))
+    patch = probability[top : top + height, left : left + width]
+    return bool(patch[inside > 0].mean() >= _REGION_PROBABILITY)
+
+
+def _unclipped(core: Region) -> Region:
+    """Grow the core that the detector marks back to the size of the text."""
+    margin = _UNCLIP_RATIO * core.length * core.height / (2 * (core.length + core.height))
+    return core.grown(margin, margin)
+
+
+def _resized(image: Pixels, width: int, height: int) -> Pixels:
+    shrinking = height < image.shape[0] or width < image.shape[1] // 2
+    method = cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR
+    return cv2.resize(image, (width, height), interpolation=method)
+
+
+def _run(model: str, image: Pixels) -> NDArray[np.float32]:
+    planes = np.stack([image] * 3) if image.ndim == 2 else image.transpose(2, 0, 1)[::-1]  # BGR
+    batch = planes[None].astype(np.float32, order="C") / np.float32(127.5) - np.float32(1)
+    output: NDArray[np.float32] = _session(model).run(None, {"x": batch})[0][0]
+    return output
+
+
+@cache
+def _session(model: str) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, when onnxruntime is imported
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # every input has a new shape, so no plan is used twice
+    options.log_severity_level = 3
+    path = distribution("rapidocr").locate_file(f"rapidocr/models/{model}")
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def _characters() -> tuple[str, ...]:
+    """The recogniser's classes: the CTC blank, its dictionary, and the space."""
+    dictionary = _session(_RECOGNISER).get_modelmeta().custom_metadata_map["character"]
+    return ("", *dictionary.splitlines(), " ")
+
+
+@cache
+def _columns(alphabet: str) -> list[int]:
+    return [0, *(_characters().index(character) for character in alphabet)]
