@@ -1,0 +1,68 @@
+"""Recognises the sender by its logo. docs/logo-method.md explains how.
+
+The command line imports this module as it starts, so the image libraries load only inside the methods.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from sortroom.config import Section
+from sortroom.findings import Box, Finding
+from sortroom.plugin import Analyzer, Cutout, LogoAnalyzer, Mark, hookimpl
+
+if TYPE_CHECKING:
+    from sortroom.pages import Scan
+    from sortroom.senders import Sample
+
+    from .methods import DefaultMethod
+
+
+class LogoSettings(Section):
+    method: Literal["default", "paper"] = "default"
+
+
+class Logos(LogoAnalyzer):
+    name = "logo"
+    Settings = LogoSettings
+
+    @cached_property
+    def _method(self) -> DefaultMethod:
+        from .methods import DefaultMethod, PaperMethod
+
+        method = PaperMethod if self.settings.method == "paper" else DefaultMethod
+        return method(self.config.cache / "logo")
+
+    def load(self, samples: Sequence[Sample]) -> None:
+        self._method.load(samples)
+
+    def analyze(self, scan: Scan) -> Iterable[Finding]:
+        from .report import findings
+
+        return findings(scan, self._method, self.config.logos)
+
+    def make_sample(self, scan: Scan, box: Box | None) -> Cutout:
+        from .teaching import as_png, cut_sample, taught_as
+
+        rgb, box = cut_sample(scan, box)
+        return Cutout(as_png(rgb), box, taught_as(rgb, self._method.gallery))
+
+    def group(self, marks: Iterable[Mark]) -> list[list[Mark]]:
+        from .retrieval import group
+
+        return group(marks)
+
+    def find(self, scan: Scan, box: Box | None, marks: Iterable[Mark]) -> list[tuple[int, float]]:
+        from sortroom.pages import open_scan
+
+        from .retrieval import find
+        from .teaching import cut_sample
+
+        return find(cut_sample(scan, box)[0], marks, lambda path: open_scan(path, self.config))
+
+
+@hookimpl
+def sortroom_analyzers() -> list[type[Analyzer]]:
+    return [Logos]

@@ -1,0 +1,127 @@
+"""A page taken apart into connected pieces of print, and what they tell about its text."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from .ink import PRINTED, Array, Rect, closed, opened
+
+# Pixels of the working view (120 dpi). A speck is smaller than a full stop, a letter larger than a comma.
+SPECK_AREA, LETTER_AREA = 6, 18
+# Pixels: the height of body text from about 6 to 14 points.
+GLYPH_RANGE = (7.0, 18.0)
+# Pixels: a rule is at least an inch long and under 1.5 mm thick.
+RULE_LENGTH, RULE_THICKNESS = 120, 8
+# Glyphs: up to the first height a piece is a letter, and from the second it is not.
+LARGE_HEIGHTS = (1.3, 2.5)
+# How many times more print must run down the page than across it, to count as sideways.
+SIDEWAYS_RATIO = 1.3
+# Ascenders outnumber descenders in Latin script. The lead that counts, in standard deviations.
+UPRIGHT_LEAD = 7.0
+
+
+class Pieces:
+    """The print on a page, without its rules, frames and specks."""
+
+    def __init__(self, ink: Array) -> None:
+        printed = _without_rules(cv2.threshold(ink, PRINTED, 1, cv2.THRESH_BINARY)[1])
+        where, owner, boxes, area = _connected(printed)
+        sides = boxes[:, 2:] - boxes[:, :2]
+        is_letter = area >= LETTER_AREA
+        self.letters: Array = boxes[is_letter]
+        size = _usual(sides[is_letter].min(axis=1))
+        small = np.zeros(ink.shape, np.uint8)
+        small.ravel()[where] = (is_letter & (sides.min(axis=1) < LARGE_HEIGHTS[1] * size))[owner]
+        self.sideways = _is_sideways(_halved(small), size)
+        heights = sides[:, 0 if self.sideways else 1]
+        self.glyph = _usual(heights[is_letter])
+        """The height of the usual letter, in pixels."""
+        wanted = (area >= SPECK_AREA / 2) & ~_is_frame(sides, area, self.glyph, max(ink.shape))
+        self.boxes: Array = boxes[wanted & (area >= SPECK_AREA)]
+        """Left, top, right and bottom of each piece."""
+        shades = np.interp(heights / self.glyph, LARGE_HEIGHTS, (1, 255)) * wanted
+        self.largeness: Array = np.zeros(ink.shape, np.uint8)
+        """From 1 on letters to 255 on pieces that are much taller, and 0 on paper."""
+        self.largeness.ravel()[where] = shades.astype(np.uint8)[owner]
+        self.mask: Array = cv2.threshold(self.largeness, 0, 1, cv2.THRESH_BINARY)[1]
+        self.half = _halved(self.mask)
+
+    @cached_property
+    def turns(self) -> int | None:
+        """Quarter turns clockwise by which the text lies off upright; None if it does not tell."""
+        text = ((self.largeness > 0) & (self.largeness < 128)).astype(np.uint8)
+        if self.sideways:
+            text = cv2.rotate(text, cv2.ROTATE_90_COUNTERCLOCKWISE)
+        cores = opened(closed(text, self.glyph, 1), 2.5 * self.glyph, 1)
+        stems = opened(text, 1, 3) & (1 - cores)
+        above = cv2.countNonZero(stems[:-2] & cores[2:] & (1 - cores[1:-1]))
+        below = cv2.countNonZero(stems[2:] & cores[:-2] & (1 - cores[1:-1]))
+        if abs(above - below) <= max(UPRIGHT_LEAD * (above + below) ** 0.5, 0.2 * (above + below)):
+            return None
+        return int(self.sideways) + (0 if above > below else 2)
+
+    def depth(self, rect: Rect, turns: int) -> float:
+        """How far down `rect` lies, from 0 to 1, if the page is turned so.
+
+        It is the lesser of its depth on the page and in the print, since a receipt may lie anywhere
+        on the glass.
+        """
+        axis = 1 - turns % 2
+        position = rect.centre[axis]
+        depths = [position / self.mask.shape[1 - axis]]
+        if len(self.letters) > 1:
+            first, last = np.percentile(self.letters[:, [axis, axis + 2]], (1, 99))
+            depths.append(float(np.clip((position - first) / (last - first), 0, 1)))
+        return float(min(depths) if turns in (0, 3) else 1 - max(depths))
+
+
+def _halved(mask: Array) -> Array:
+    return np.ascontiguousarray(cv2.dilate(mask, np.ones((2, 2), np.uint8), anchor=(0, 0))[::2, ::2])
+
+
+def _without_rules(mask: Array) -> Array:
+    """Drop long thin lines, which tie a logo to the rest of a form."""
+    half, length, thickness = _halved(mask), RULE_LENGTH / 2, RULE_THICKNESS / 2
+    rules = opened(half, length, 1) & (1 - opened(half, 1, thickness))
+    rules |= opened(half, 1, length) & (1 - opened(half, thickness, 1))
+    doubled = cv2.resize(rules, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
+    return cv2.subtract(mask, doubled[: mask.shape[0], : mask.shape[1]])
+
+
+def _connected(mask: Array) -> tuple[Array, Array, Array, Array]:
+    """The printed pixels, the piece that each belongs to, and the pieces' boxes and areas.
+
+    OpenCV's own statistics visit the blank pixels too, which takes several times as long.
+    """
+    count, labels = cv2.connectedComponents(mask)
+    where = np.flatnonzero(mask.view(bool)).astype(np.int32)
+    owner = labels.ravel()[where].astype(np.intp) - 1
+    rows = where // mask.shape[1]
+    edges = np.zeros((4, count - 1), np.int32)
+    edges[:2] = max(mask.shape)
+    for axis, positions in enumerate((where - rows * mask.shape[1], rows)):
+        np.minimum.at(edges[axis], owner, positions)
+        np.maximum.at(edges[axis + 2], owner, positions + 1)
+    return where, owner, edges.T, np.bincount(owner, minlength=count - 1)
+
+
+def _usual(lengths: Array) -> float:
+    return float(np.clip(np.median(lengths) if len(lengths) else 0, *GLYPH_RANGE))
+
+
+def _is_sideways(half: Array, glyph: float) -> bool:
+    """Whether more print joins up into lines down the page than across it."""
+    gap, line = max(glyph / 3, 3), 2 * glyph
+    across = cv2.countNonZero(opened(closed(half, gap, 1), line, 1))
+    down = cv2.countNonZero(opened(closed(half, 1, gap), 1, line))
+    return down > SIDEWAYS_RATIO * across
+
+
+def _is_frame(sides: Array, area: Array, glyph: float, page: int) -> Array:
+    """Pieces that span half the page, are nearly hollow, or are slanted rules."""
+    long, short = sides.max(axis=1), sides.min(axis=1)
+    hollow = (long > 8 * glyph) & (area < 0.02 * long * short)
+    return np.asarray(
+        (long > max(0.5 * page, 40 * glyph)) | hollow | ((long > 6 * glyph) & (long > 14 * short))
+    )

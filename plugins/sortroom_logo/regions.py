@@ -1,0 +1,128 @@
+"""Where on a page a logo may be: print that is larger and heavier than the text around it.
+
+Lengths are in glyphs, the height of the page's usual letter, unless they say otherwise. The figures
+were chosen on business letters and till receipts.
+"""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import cv2
+import numpy as np
+
+from .ink import Array, Rect, closed
+from .pieces import Pieces
+
+# Gaps that are bridged to join the fragments of a worn logo, tried one after the other.
+BRIDGES = (0.3, 0.7)
+# The gap between the letters of a word mark, or between it and its emblem, in heights of the mark.
+WORD_GAP = 0.6
+# A logo is at least this tall, and covers a square with this side.
+SMALLEST_HEIGHT, SMALLEST_SIZE = 1.5, 3.0
+# Share of the page that a logo covers at the most.
+LARGEST_SHARE = 0.3
+# The tallest pieces that regions are grown from, and the regions kept. Both only bound the work.
+MOST_SEEDS, MOST_REGIONS = 30, 24
+# Intersection over union above which two regions are one.
+SAME_REGION = 0.85
+# How likely a logo is at these depths down the page. The foot counts, as the page may be upside down.
+DEPTHS, DEPTH_PRIORS = (0.17, 0.4, 0.6, 0.83), (1.0, 0.2, 0.2, 0.4)
+
+
+@dataclass(frozen=True)
+class Region:
+    rect: Rect
+    weight: float
+    """How much it looks like a logo, wherever it is. Body text stays under 1, a bold emblem nears 8."""
+    score: float
+    """Its weight, lowered where letterheads are rare."""
+
+
+def find_regions(pieces: Pieces) -> list[Region]:
+    """Likely logos, best first. They overlap: an emblem comes both alone and with its word mark."""
+    smallest, largest = (SMALLEST_SIZE * pieces.glyph) ** 2, LARGEST_SHARE * pieces.mask.size
+    regions = []
+    for rect in _rects(pieces):
+        if smallest <= rect.area <= largest:
+            weight = _weight(rect, pieces)
+            regions.append(Region(rect, weight, weight * _prior(rect, pieces)))
+    kept: list[Region] = []
+    for region in sorted(regions, key=lambda r: (-r.score, r.rect)):
+        if len(kept) < MOST_REGIONS and all(region.rect.overlap(k.rect) < SAME_REGION for k in kept):
+            kept.append(region)
+    return kept
+
+
+def apart(regions: list[Region], count: int, taken: tuple[Rect, ...] = ()) -> list[Region]:
+    """The first regions that do not lie mostly inside an earlier one, or inside one that is `taken`."""
+    chosen: list[Region] = []
+    for region in regions:
+        earlier = (*taken, *(other.rect for other in chosen))
+        if len(chosen) < count and all(region.rect.share_in(rect) < 0.7 for rect in earlier):
+            chosen.append(region)
+    return chosen
+
+
+def _rects(pieces: Pieces) -> set[Rect]:
+    half = pieces.half
+    levels = [pieces.boxes]
+    for bridge in BRIDGES:
+        reach = bridge * pieces.glyph / 2
+        levels.append(2 * _blobs(closed(half, reach + 1, reach + 1)))
+    order = [1, 0, 3, 2] if pieces.sideways else [0, 1, 2, 3]
+    found = set()
+    for level in levels:
+        boxes = level[:, order]
+        boxes = boxes[np.argsort(boxes[:, 0], kind="stable")]
+        heights = boxes[:, 3] - boxes[:, 1]
+        for index in np.argsort(-heights, kind="stable")[:MOST_SEEDS]:
+            if heights[index] >= SMALLEST_HEIGHT * pieces.glyph:
+                found.add(Rect(*boxes[index, order].tolist()))
+                found.add(Rect(*_word(boxes[index], boxes, heights)[order].tolist()))
+    return found
+
+
+def _blobs(mask: Array) -> Array:
+    contours, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outer = [cv2.boundingRect(c) for i, c in enumerate(contours) if family[0, i, 3] < 0]
+    boxes = np.array(outer, np.int32).reshape(-1, 4)
+    boxes[:, 2:] += boxes[:, :2]
+    return boxes
+
+
+def _word(seed: Array, boxes: Array, heights: Array) -> Array:
+    """Grow a box along its line over neighbours of a like size. `boxes` are sorted from the left."""
+    left, top, _, bottom = seed.tolist()
+    height = bottom - top
+    shared = np.minimum(boxes[:, 3], bottom) - np.maximum(boxes[:, 1], top)
+    alike = (heights > 0.28 * height) & (heights < 2.5 * height)
+    line = boxes[alike & (shared > 0.6 * np.minimum(heights, height))]
+    gaps = line[1:, 0] - np.maximum.accumulate(line[:-1, 2])
+    words = np.concatenate([[0], np.cumsum(gaps > WORD_GAP * height)])
+    word = line[words == words[np.searchsorted(line[:, 0], left)]]
+    return np.concatenate([word[:, :2].min(axis=0), word[:, 2:].max(axis=0)])
+
+
+def _weight(rect: Rect, pieces: Pieces) -> float:
+    inside = rect.cut(pieces.mask)
+    mass = cv2.countNonZero(inside)
+    if not mass:
+        return 0.0
+    large = cv2.mean(rect.cut(pieces.largeness), inside)[0] / 255
+    edge = mass - cv2.countNonZero(cv2.erode(inside, np.ones((3, 3), np.uint8), borderValue=(0,)))
+    bulk = min(sqrt(mass) / pieces.glyph, 8.0)
+    breadth = min(min(rect.width, rect.height) / pieces.glyph / 5.5, 1.0)
+    unlike_text = 0.12 + 0.88 * large**2
+    density = sqrt(min(mass / rect.area / 0.22, 1.0))
+    # A punch hole or a blot has hardly more edge than its box.
+    intricacy = float(np.interp(edge / (2 * (rect.width + rect.height)), (1.0, 1.8), (0.3, 1.0)))
+    # Shadows, staples and torn corners touch the edge of the scan.
+    clear = 1.0 if rect.grown(3).share_in(Rect.of(pieces.mask)) == 1 else 0.3
+    return bulk * breadth * unlike_text * density * intricacy * clear
+
+
+def _prior(rect: Rect, pieces: Pieces) -> float:
+    height, width = pieces.mask.shape
+    x, y = rect.centre
+    depth = min(x, width - x) / width if pieces.sideways else y / height
+    return float(np.interp(depth, DEPTHS, DEPTH_PRIORS))

@@ -1,0 +1,60 @@
+"""One page as the logo methods see it."""
+
+from functools import cached_property
+from math import sqrt
+
+import cv2
+
+from sortroom.findings import Box
+from sortroom.pages import Page
+
+from . import poses
+from .colours import on_white
+from .ink import Array, Rect, page_ink
+from .pieces import Pieces
+from .regions import Region, find_regions
+
+# The working view. At this resolution a logo half an inch wide still fills most of a template.
+DPI = 120
+# Pixels: A4 and Legal fit. Larger paper, which is mostly a photo's guessed size, is reduced.
+LARGEST_VIEW = 1_750_000
+
+
+class Sheet:
+    def __init__(self, tones: Array, rgb: Array | None = None) -> None:
+        self.ink = page_ink(tones)
+        self.rgb = rgb
+
+    @classmethod
+    def of(cls, page: Page) -> "Sheet":
+        dpi = min(DPI, sqrt(LARGEST_VIEW / (page.inches[0] * page.inches[1])))
+        if not page.is_colour:
+            return cls(page.grey(dpi=dpi))
+        rgb = page.colour(dpi=dpi)
+        red, green, blue = cv2.split(rgb)
+        return cls(cv2.min(cv2.min(red, green), blue), rgb)  # so that yellow is ink too
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return Pieces(self.ink)
+
+    @cached_property
+    def regions(self) -> list[Region]:
+        return find_regions(self.pieces)
+
+    def box(self, rect: Rect) -> Box:
+        height, width = self.ink.shape
+        return Box.around(
+            [(rect.left / width, rect.top / height), (rect.right / width, rect.bottom / height)]
+        )
+
+    def picture(self, rect: Rect, pose: Array) -> Array:
+        """What lies under `rect` of a template in this pose, in RGB on white paper."""
+        pose = pose @ poses.similarity(1, 0, complex(rect.left, rect.top))
+        if self.rgb is None:
+            return cv2.cvtColor(
+                255 - poses.patch(self.ink, pose, (rect.height, rect.width)), cv2.COLOR_GRAY2RGB
+            )
+        place = poses.placed(rect.moved(-rect.left, -rect.top), pose)
+        around = place.grown(DPI // 8).within(Rect.of(self.ink)).cut(self.rgb)
+        return on_white(poses.patch(self.rgb, pose, (rect.height, rect.width), paper=255), around[::2, ::2])

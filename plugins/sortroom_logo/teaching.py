@@ -1,0 +1,114 @@
+"""Cutting a sample out of a page or a logo picture."""
+
+import io
+from math import sqrt
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from sortroom.errors import SortroomError
+from sortroom.findings import Box
+from sortroom.pages import Page, Scan
+
+from . import artwork, spotting
+from .colours import OTHER_COLOUR, on_white
+from .gallery import Gallery
+from .ink import PRINTED, Array, Rect, closed, inked_area, resized
+from .letterhead import head_regions
+from .sheet import Sheet
+
+# Pixels: the side of a square that a logo picture is compared to when its pieces are counted. A page has
+# more pieces than this at that size, and a logo with a motto has fewer.
+COUNTED_SIZE, MOST_LOGO_PIECES = 500, 120
+# Share of a logo's size that is looked at around it, to learn the colour of the paper.
+PAPER_AROUND = 0.25
+# Pixels: the size at which a new sample is tried against the others, as about an inch and a half on a page.
+TRIAL_SIZE = 180
+
+
+def deciding_page(scan: Scan) -> Page:
+    """The first page that is not blank."""
+    return next((page for page in scan.pages if not page.is_blank), scan.pages[0])
+
+
+def cut_sample(scan: Scan, box: Box | None) -> tuple[Array, Box]:
+    """The logo in RGB, upright on white paper, and where it was."""
+    page = scan.pages[0] if box else deciding_page(scan)
+    if box is None and _is_logo_picture(page):
+        rgb, box = _whole_picture(scan, page), Box(0, 0, 1, 1)
+    else:
+        sheet = Sheet.of(page)
+        box = box or _letterhead(scan, sheet)
+        rgb = np.ascontiguousarray(np.rot90(_cut(page, box), sheet.pieces.turns or 0))
+    if not artwork.renditions(rgb):
+        raise SortroomError(
+            f"{scan.path}: the sample is too featureless to recognise: blank, a line or a solid blob. "
+            "Put a box around the whole logo, or use a clearer picture."
+        )
+    return rgb, box
+
+
+def taught_as(rgb: Array, gallery: Gallery) -> str | None:
+    """The sender that this sample is already recognised as, were it printed on an empty page."""
+    rgb = resized(rgb, TRIAL_SIZE / sqrt(rgb.shape[0] * rgb.shape[1]))
+    page = np.pad(rgb, ((TRIAL_SIZE,) * 2, (TRIAL_SIZE,) * 2, (0, 0)), constant_values=255)
+    sheet = Sheet(page.min(axis=2), page)
+    mark = Rect.of(page).grown(-TRIAL_SIZE)
+    guesses = gallery.by_keypoints([spotting.view(sheet, mark)]) + gallery.by_outline(sheet.ink, [mark])
+    for match in spotting.spot(sheet, gallery, guesses):
+        if match.fit.verified and (match.colour_distance or 0) < OTHER_COLOUR:
+            return match.sender
+    return None
+
+
+def as_png(rgb: Array) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(rgb if np.ptp(rgb, axis=2).any() else rgb[..., 0]).save(file, "PNG")
+    return file.getvalue()
+
+
+def _letterhead(scan: Scan, sheet: Sheet) -> Box:
+    regions = head_regions(sheet)
+    if not regions:
+        raise SortroomError(f"{scan.path}: no logo was found in the letterhead. Point it out with --box.")
+    return sheet.box(regions[0].rect.grown(1))
+
+
+def _is_logo_picture(page: Page) -> bool:
+    """Whether all print is one cluster of few pieces."""
+    grey = page.grey(longest=2 * COUNTED_SIZE)
+    ink = cv2.subtract(np.full_like(grey, np.percentile(grey, 98)), grey)
+    area = inked_area(ink)
+    if not area.area:
+        return page.is_blank or page.is_colour
+    zoom = min(COUNTED_SIZE, 0.7 * sqrt(area.area)) / sqrt(area.area)
+    printed = (resized(area.cut(ink), zoom) > PRINTED).astype(np.uint8)
+    sizes = cv2.connectedComponentsWithStats(printed)[2][1:, cv2.CC_STAT_AREA]
+    if np.count_nonzero(sizes >= 6) > MOST_LOGO_PIECES:
+        return False
+    reach = 0.4 * min(printed.shape)
+    return bool(closed(printed, reach, reach).mean() > 0.35 and printed.mean() > 0.05)
+
+
+def _whole_picture(scan: Scan, page: Page) -> Array:
+    try:
+        with scan.path.open("rb") as file:  # the page has lost the transparency that white artwork needs
+            rgb = artwork.read_picture(file)
+    except OSError:  # a PDF
+        rgb = page.colour()
+    return _limited(artwork.trimmed(rgb))
+
+
+def _cut(page: Page, box: Box) -> Array:
+    rgb = page.colour()
+    rows, columns = box.slices(rgb.shape)
+    rect = Rect(columns.start, rows.start, columns.stop, rows.stop).within(Rect.of(rgb))
+    if not rect.area:
+        return np.full((1, 1, 3), 255, np.uint8)
+    around = rect.grown(round(PAPER_AROUND * sqrt(rect.area))).within(Rect.of(rgb))
+    return on_white(_limited(rect.cut(rgb)), around.cut(rgb))
+
+
+def _limited(rgb: Array) -> Array:
+    return resized(rgb, min(1.0, artwork.LONGEST / max(rgb.shape)))

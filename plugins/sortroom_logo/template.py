@@ -1,0 +1,103 @@
+"""A mark at a standard size, ready to be laid over a page."""
+
+from functools import cached_property
+from math import sqrt
+
+import cv2
+import numpy as np
+
+from .ink import PRINTED, Array, Rect, band, blurred, resized
+
+# Pixels: every template covers the area of a square with this side. Letters in a long word mark are
+# still 15 pixels high, and the dots of a halftone have merged.
+SIZE = 76
+# Pixels of paper around it, so that its outer edges count as detail.
+MARGIN = 6
+# Sigmas in pixels: the band that holds a logo's strokes, but neither toner noise nor its silhouette.
+DETAIL = (1.0, 2.5)
+# Detail is evened out over this sigma in pixels, down to this strength in ink levels.
+EVENING, FAINT_DETAIL = 4.0, 10.0
+# The core is what lies deeper in the mark than this share of the greatest depth.
+CORE_DEPTH = 0.3
+# Length of all edges over SIZE. A triangle has 3, a ring with initials 9 and a coat of arms 20.
+PLAIN, ORNATE = 7.0, 17.0
+
+
+def detail(ink: Array) -> Array:
+    """The strokes of a picture, with pale ones as strong as dark ones."""
+    strokes = band(ink, *DETAIL)
+    return np.asarray(strokes / np.sqrt(blurred(strokes * strokes, EVENING) + FAINT_DETAIL**2))
+
+
+class Template:
+    def __init__(self, ink: Array) -> None:
+        self.ink = ink
+        self.rect = Rect.of(ink).grown(-MARGIN)
+
+    @classmethod
+    def of(cls, ink: Array) -> "Template":
+        """From a mark of any size, cut close."""
+        return cls(np.pad(resized(ink, SIZE / sqrt(ink.size)), MARGIN))
+
+    @cached_property
+    def detail(self) -> Array:
+        return detail(self.ink)
+
+    @cached_property
+    def body(self) -> Array:
+        """A mask of the convex hull, and a rim around it. Print beyond it is not the logo's concern."""
+        return cv2.dilate(self._hull, np.ones((5, 5), np.uint8)) > 0
+
+    @cached_property
+    def core(self) -> Array:
+        """A mask of the inside, where two marks in the same frame differ."""
+        depth = cv2.distanceTransform(self._hull, cv2.DIST_L2, 3)
+        return np.asarray(depth > CORE_DEPTH * depth.max())
+
+    @cached_property
+    def intricacy(self) -> float:
+        """The length of all edges over SIZE."""
+        return _edge_length(self._printed) / SIZE
+
+    @property
+    def is_plain(self) -> bool:
+        return self.intricacy < PLAIN
+
+    @cached_property
+    def is_ornate(self) -> bool:
+        """Whether it is one intricate drawing, such as a crest, as opposed to words or a frame."""
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(self._printed)
+        if len(stats) < 2 or self.rect.width > 2 * self.rect.height:
+            return False
+        drawing = (labels == 1 + stats[1:, cv2.CC_STAT_AREA].argmax()).astype(np.uint8)
+        return _edge_length(drawing) / SIZE >= ORNATE
+
+    @cached_property
+    def is_featureless(self) -> bool:
+        """Whether it is blank, a line, or a solid box or disc, as any redaction or punch hole is."""
+        area = cv2.countNonZero(self._printed)
+        if area < SIZE or min(self.rect.width, self.rect.height) < SIZE / 5:
+            return True
+        points = cv2.findNonZero(self._printed)
+        width, height = cv2.minAreaRect(points)[1]
+        return (
+            area > 0.95 * cv2.countNonZero(self._hull)
+            and area > 0.77 * (width + 1) * (height + 1)
+            and (float(self.ink[self.core].std()) < 4 * FAINT_DETAIL)
+        )
+
+    @cached_property
+    def _printed(self) -> Array:
+        return (self.ink > PRINTED).astype(np.uint8)
+
+    @cached_property
+    def _hull(self) -> Array:
+        points = cv2.findNonZero((blurred(self.ink, 1) > PRINTED * 0.75).astype(np.uint8))
+        if points is None:
+            return np.ones_like(self.ink)
+        return cv2.fillConvexPoly(np.zeros_like(self.ink), cv2.convexHull(points), (1,))
+
+
+def _edge_length(mask: Array) -> float:
+    contours, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    return sum(cv2.arcLength(contour, closed=True) for contour in contours)
