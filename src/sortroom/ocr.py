@@ -42,6 +42,8 @@ _PAGE_SQUEEZE = 0.75  # print reads as well at three quarters of its width, for 
 _WIDEST_STRIP = 3200  # pixels: bounds the memory that a ruled line taken for text can use
 _TURN_VOTERS = 12  # lines that vote on which way up a page is
 _CLEAR_LEAD = 2.5  # votes: three sure lines end the count
+_SURE = 0.98  # probability of a character; print read upside down seldom reaches it
+_TURN_READINGS = 3  # lines read both ways before a page is turned over
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,12 @@ class Reading:
         """The mean probability of the characters."""
         return sum(self.probabilities) / max(len(self.probabilities), 1)
 
+    @property
+    def legibility(self) -> int:
+        """How many letters and digits are beyond doubt. Rows of stars read well either way up."""
+        pairs = zip(self.text, self.probabilities, strict=True)
+        return sum(character.isalnum() and probability >= _SURE for character, probability in pairs)
+
 
 def detect(image: Pixels, longest: int = _PAGE_SIDE) -> list[Region]:
     """Find lines of text, looking at the picture with its longer side at `longest` pixels."""
@@ -160,12 +168,21 @@ def recognise(strip: Pixels, alphabet: str | None = None) -> Reading:
 
 def is_upside_down(image: Pixels, regions: list[Region]) -> bool:
     """Tell whether the longest of these lines mostly read the other way round."""
+    voters = sorted(regions, key=lambda region: region.length, reverse=True)[:_TURN_VOTERS]
     lead = 0.0
-    for region in sorted(regions, key=lambda region: region.length, reverse=True)[:_TURN_VOTERS]:
+    for region in voters:
         lead += 2 * _upside_down_probability(image, region) - 1
         if abs(lead) > _CLEAR_LEAD:
             break
-    return lead > 0
+    if lead <= 0:
+        return False
+    # The classifier is quick, but capitals and faded print fool it: the recogniser has the last word.
+    samples = [_middle(region) for region in voters[:_TURN_READINGS]]
+    upright, inverted = (
+        sum(recognise(cut(image, sample.turned(quarters))).legibility for sample in samples)
+        for quarters in (0, 2)
+    )
+    return inverted > upright
 
 
 def read_lines(image: Pixels) -> list[Line]:
@@ -209,9 +226,14 @@ def _in_reading_order(regions: list[Region], axes: NDArray[np.float64]) -> list[
 
 
 def _upside_down_probability(image: Pixels, region: Region) -> float:
+    strip = _resized(cut(image, _middle(region)), _CLASSIFIER_WIDTH, STRIP_HEIGHT)
+    return float(_run(_TURN_CLASSIFIER, strip)[1])
+
+
+def _middle(region: Region) -> Region:
+    """As much of a line as the classifier takes in."""
     share = min(region.height * _CLASSIFIER_WIDTH / STRIP_HEIGHT / region.length, 1)
-    strip = cut(image, region.part(0.5 - share / 2, 0.5 + share / 2))
-    return float(_run(_TURN_CLASSIFIER, _resized(strip, _CLASSIFIER_WIDTH, STRIP_HEIGHT))[1])
+    return region.part(0.5 - share / 2, 0.5 + share / 2)
 
 
 def _is_text(probability: NDArray[np.float32], contour: NDArray[Any]) -> bool:

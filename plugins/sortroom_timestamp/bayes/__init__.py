@@ -1,0 +1,1 @@
+"""Shahab, Shafait and Dengel, "Bayesian Approach to Photo Time-Stamp Recognition"."""

@@ -1,0 +1,101 @@
+"""The paper's method from end to end: saliency, segmentation, boxes, and Tesseract."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sortroom.errors import ConfigError
+from sortroom.findings import Box, Line
+from sortroom.ocr import Pixels
+from sortroom_timestamp.bayes.prior import Prior
+from sortroom_timestamp.bayes.pyramid import Floats
+from sortroom_timestamp.bayes.saliency import log_saliency, rarity
+from sortroom_timestamp.bayes.segmentation import Mask, binarise, text_boxes
+from sortroom_timestamp.grammar.dates import Grammar, WrittenDate, time_beside
+from sortroom_timestamp.grammar.imprints import imprinted_date
+from sortroom_timestamp.photo.overlays import Overlays, overlay_kind
+from sortroom_timestamp.stamp import Stamp
+
+SIDE = 640  # pixels: about the size of the paper's pictures, which came from the web
+_LINE_HEIGHT = 36  # pixels: Tesseract reads best at about this height
+_BORDER = 12  # pixels of white that Tesseract wants round a line
+_ONE_LINE = "--psm 7"
+_MOST_LINES = 8  # Tesseract is started once for each
+
+
+@dataclass(frozen=True, eq=False)
+class Segmented:
+    """What the method makes of one picture, before anything is read."""
+
+    saliency: Floats
+    foreground: Mask
+    boxes: list[Box]
+
+    @property
+    def binary(self) -> Pixels:
+        """Black text on white."""
+        return np.where(self.foreground, 0, 255).astype(np.uint8)
+
+
+def read_photo(image: Pixels, grammar: Grammar, prior: Prior) -> Overlays:
+    """Return the first stamp and the credits among the lines that the method reads."""
+    lines = read(segment(image, prior))
+    stamps = (_stamp(line, written) for line in lines for written in _dates(line.text, grammar))
+    credits = [(kind, line) for line in lines if (kind := overlay_kind(line.text))]
+    return Overlays(next(stamps, None), credits)
+
+
+def segment(image: Pixels, prior: Prior, rare: Floats | None = None) -> Segmented:
+    """Segment an RGB picture. `rare` is its `rarity`, where that is already known."""
+    saliency = log_saliency(rarity(image) if rare is None else rare, prior)
+    foreground = binarise(image, saliency)
+    return Segmented(saliency, foreground, text_boxes(foreground))
+
+
+def read(segmented: Segmented) -> list[Line]:
+    """Read the largest boxes of the binary image with Tesseract."""
+    boxes = sorted(segmented.boxes, key=lambda box: box.width * box.height, reverse=True)[:_MOST_LINES]
+    binary = segmented.binary
+    return [_read_box(binary, box) for box in boxes]
+
+
+def _dates(text: str, grammar: Grammar) -> list[WrittenDate]:
+    imprinted = imprinted_date(text, grammar, glows=False)
+    return [imprinted] if imprinted else grammar.dates(text)
+
+
+def _stamp(line: Line, written: WrittenDate) -> Stamp:
+    time = time_beside(line.text, written)
+    return Stamp("camera", line.text, written, time.value if time else None, line.box, line.confidence)
+
+
+def _read_box(binary: Pixels, box: Box) -> Line:
+    crop = binary[box.slices(binary.shape)]
+    standing = crop.shape[0] > crop.shape[1]
+    readings = [_tesseract(np.rot90(crop, quarters)) for quarters in ((1, 3) if standing else (0,))]
+    text, confidence = max(readings, key=lambda reading: reading[1])
+    return Line(text, box, confidence)
+
+
+def _tesseract(crop: Pixels) -> tuple[str, float]:
+    import pytesseract
+
+    scale = _LINE_HEIGHT / crop.shape[0]
+    line = cv2.resize(np.ascontiguousarray(crop), None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+    try:
+        table = pytesseract.image_to_data(
+            np.pad(line, _BORDER, constant_values=255), config=_ONE_LINE, output_type="dict"
+        )
+    except pytesseract.TesseractNotFoundError as error:
+        raise ConfigError(
+            "settings.timestamp.method is bayesian, which needs Tesseract. Install it, or remove the setting."
+        ) from error
+    words = [
+        (str(word), score)
+        for word, score in zip(table["text"], table["conf"], strict=True)
+        if str(word).strip()
+    ]
+    return " ".join(word for word, _ in words), sum(score for _, score in words) / 100 / max(len(words), 1)

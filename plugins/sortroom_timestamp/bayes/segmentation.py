@@ -1,0 +1,73 @@
+"""From saliency to a clean binary image and the boxes of its text lines: sections II.D and II.E."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from sortroom.findings import Box
+from sortroom.ocr import Pixels
+from sortroom_timestamp.bayes.pyramid import Floats
+from sortroom_timestamp.bayes.saliency import top
+
+# The paper's own figures.
+REGION_SHARE = 0.03
+CORE_SHARE = 0.01
+COLOURS = 8
+OVERLAP = 0.7
+ASPECT_OCTAVES = 2
+
+# It does not say how near "adjacent" is. These are in heights of the taller of two boxes.
+_SIDE_GAP = 1.2  # the space between a date and its time
+_STACK_GAP = 0.1  # the break in a segmented digit
+_SMALLEST_LINE = 4  # pixels: nothing lower can be read
+
+Mask = NDArray[np.bool_]
+
+
+def binarise(image: Pixels, saliency: Floats) -> Mask:
+    """Keep, in each salient region, the colours that lie mostly in the most salient pixels."""
+    core, foreground = top(saliency, CORE_SHARE), np.zeros(saliency.shape, bool)
+    for x, y, width, height in _components(top(saliency, REGION_SHARE)).tolist():
+        window = np.s_[y : y + height, x : x + width]
+        colours = np.asarray(Image.fromarray(image[window]).quantize(COLOURS, Image.Quantize.FASTOCTREE))
+        inside = np.bincount(colours[core[window]], minlength=COLOURS)
+        overall = np.bincount(colours.ravel(), minlength=COLOURS)
+        foreground[window] |= (inside >= OVERLAP * overall)[colours]
+    return foreground
+
+
+def text_boxes(foreground: Mask) -> list[Box]:
+    """Merge adjacent components until none are left to merge, and keep the shapes of text lines."""
+    boxes = _components(foreground)
+    while len(merged := _merge_adjacent(boxes, foreground.shape)) < len(boxes):
+        boxes = merged
+    rows, columns = foreground.shape
+    return [
+        Box(x / columns, y / rows, width / columns, height / rows)
+        for x, y, width, height in boxes.tolist()
+        if abs(np.log2(width / height)) > ASPECT_OCTAVES and min(width, height) >= _SMALLEST_LINE
+    ]
+
+
+def _components(mask: Mask) -> NDArray[Any]:
+    return np.asarray(cv2.connectedComponentsWithStats(mask.astype(np.uint8))[2][1:, :4])
+
+
+def _merge_adjacent(boxes: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    canvas = np.zeros(shape, np.uint8)
+    for x, y, width, height in boxes.tolist():
+        size = min(height, max(width, height / 2))  # a thin upright edge reaches no further than a digit
+        side, stack = (int(np.ceil(size * gap / 2)) for gap in (_SIDE_GAP, _STACK_GAP))
+        canvas[max(y - stack, 0) : y + height + stack, max(x - side, 0) : x + width + side] = 1
+    groups = cv2.connectedComponents(canvas)[1][boxes[:, 1], boxes[:, 0]]
+    merged = []
+    for group in np.unique(groups):
+        members = boxes[groups == group]
+        start, end = members[:, :2].min(axis=0), (members[:, :2] + members[:, 2:]).max(axis=0)
+        merged.append([*start, *(end - start)])
+    return np.array(merged, int).reshape(-1, 4)

@@ -1,0 +1,1 @@
+"""Dates and times in text. Nothing here looks at pixels."""

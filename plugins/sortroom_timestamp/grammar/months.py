@@ -1,0 +1,57 @@
+"""Month names, from the CLDR locale data in Babel."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import defaultdict
+from difflib import get_close_matches
+from functools import cache
+from itertools import product
+
+from babel import Locale
+
+Languages = tuple[str, ...]
+
+_SHORTEST_NAME = 3  # letters
+_SHORTEST_GUESS = 5  # letters: one slip in a shorter word makes too many other words
+_LIKENESS = 0.82  # difflib's ratio: one wrong letter in six passes, one in five does not
+
+
+def fold(text: str) -> str:
+    """Lower the case and drop accents, one character for one, so that positions stay valid."""
+    return "".join(unicodedata.normalize("NFKD", character)[0].lower()[0] for character in text)
+
+
+def month_named(word: str, languages: Languages) -> int | None:
+    """Return the month that a folded word names, allowing for 0 and 1 read in place of letters."""
+    names = _names(languages)
+    if word.isalpha():
+        return names.get(word)
+    pattern = re.compile(re.escape(word).replace("0", "o").replace("1", "[il]"))
+    return next((month for name, month in names.items() if pattern.fullmatch(name)), None)
+
+
+def month_resembling(word: str, languages: Languages) -> int | None:
+    """Return the month in a folded word that is misread or run together with the one before."""
+    names = {name: month for name, month in _names(languages).items() if len(name) > _SHORTEST_NAME}
+    if len(word) < _SHORTEST_GUESS:
+        return None
+    close = get_close_matches(word, names, cutoff=_LIKENESS)
+    months = {names[name] for name in close or filter(word.endswith, names)}
+    return months.pop() if len(months) == 1 else None
+
+
+@cache
+def _names(languages: Languages) -> dict[str, int]:
+    """Map every spelling to its month, leaving out those that could be two (French "jui")."""
+    meanings: defaultdict[str, set[int]] = defaultdict(set)
+    for language in languages:
+        months = Locale.parse(language).months
+        for context, width in product(("format", "stand-alone"), ("wide", "abbreviated")):
+            for month, name in months[context][width].items():
+                word = fold(name).rstrip(".")
+                meanings[word].add(month)
+                meanings[word[:_SHORTEST_NAME]].add(month)
+    names = {name: months.pop() for name, months in meanings.items() if len(months) == 1}
+    return {"sept": 9, **names}  # common in English, but CLDR has it for only some regions

@@ -1,0 +1,1 @@
+"""Dates on paper: the document's own, fax headers and rubber stamps."""

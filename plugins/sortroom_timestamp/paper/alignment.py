@@ -1,0 +1,57 @@
+"""Short lines of capitals at any angle, found by letting glyphs of one size vote on a direction."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sortroom.ocr import Region
+
+_ANGLES = np.radians(np.arange(-45, 135, 3))
+_SIZES = (11, 44)  # pixels at 150 dpi: rubber type is 2 to 7 mm high
+_SAME_SIZE = 1.3  # ratio
+_REACH = 5.0  # glyph sizes to each side: a date is about eight long
+_OFF_LINE = 0.17  # glyph sizes that a middle may lie beside the line
+_FEWEST = 6  # glyphs: 2 MAY 89 has no more
+_MOST_GLYPHS = 500  # beyond this the page is a picture or noise, and the vote would be slow
+_MARGINS = (1.2, 0.75)  # glyph sizes along and across, from the line through the middles
+
+
+def aligned(glyphs: NDArray[Any], most: int) -> list[Region]:
+    """Return up to `most` lines, those with the most glyphs first. Which way they read is not known."""
+    sizes = glyphs[:, 2:].max(axis=1)
+    fitting = (sizes >= _SIZES[0]) & (sizes <= _SIZES[1])
+    if not _FEWEST <= fitting.sum() <= _MOST_GLYPHS:
+        return []
+    sizes, middles = sizes[fitting], (glyphs[:, :2] + glyphs[:, 2:] / 2)[fitting]
+    anchors, others, in_line = _votes(middles, sizes)
+    votes = np.add.reduceat(in_line, np.flatnonzero(np.diff(anchors, prepend=-1)), dtype=int)
+    lines: list[Region] = []
+    while len(lines) < most and votes.max() >= _FEWEST:
+        anchor, angle = np.unravel_index(votes.argmax(), votes.shape)
+        members = others[(anchors == anchor) & in_line[:, angle]]
+        lines.append(_through(middles[members], float(np.median(sizes[members]))))
+        along, across = np.abs((middles - (lines[-1].x, lines[-1].y)) @ lines[-1].axes.T).T
+        votes[(along < lines[-1].length) & (across < lines[-1].height / 2)] = 0
+        votes[members] = 0
+    return lines
+
+
+def _votes(middles: NDArray[Any], sizes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """For each near pair of like glyphs, a glyph with itself too, the angles at which they are in line."""
+    x, y = ((values[None] - values[:, None]) / sizes[:, None] for values in middles.T)
+    alike = np.abs(np.log(sizes[None] / sizes[:, None])) <= np.log(_SAME_SIZE)
+    anchors, others = np.nonzero(alike & (x**2 + y**2 <= _REACH**2))
+    beside = np.outer(y[anchors, others], np.cos(_ANGLES)) - np.outer(x[anchors, others], np.sin(_ANGLES))
+    return anchors, others, np.abs(beside) <= _OFF_LINE
+
+
+def _through(middles: NDArray[Any], size: float) -> Region:
+    centre = middles.mean(axis=0)
+    direction = np.linalg.svd(middles - centre, full_matrices=False)[2][0]
+    along = (middles - centre) @ direction
+    x, y = (centre + direction * (along.min() + along.max()) / 2).tolist()
+    angle = (float(np.degrees(np.arctan2(direction[1], direction[0]))) + 45) % 180 - 45
+    return Region(x, y, float(np.ptp(along)), 0, angle).grown(_MARGINS[0] * size, _MARGINS[1] * size)

@@ -1,0 +1,94 @@
+"""The line that a fax machine prints along the edge of each page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sortroom import ocr
+from sortroom.findings import Line
+from sortroom.ocr import Reading, Region
+from sortroom_timestamp.certainty import SURE, surer, weakest_digit
+from sortroom_timestamp.grammar.dates import Grammar
+from sortroom_timestamp.grammar.times import find_time
+from sortroom_timestamp.paper.neighbours import row_of
+from sortroom_timestamp.paper.phrases import Phrase
+from sortroom_timestamp.paper.sheet import Sheet
+from sortroom_timestamp.paper.stamp_text import FAX_MARGIN, has_fax_signs, is_fax_header
+from sortroom_timestamp.stamp import Stamp, stamp_in, stretch
+
+_ROWS = 2  # a page faxed twice has two headers
+_SPAN = 0.45  # of the page's width: a header has the time at one end and the page number at the other
+_TALL_SHARE = 0.6  # of its glyphs: it is mostly digits and capitals
+_LARGEST = 0.02  # of the page's height; larger type is a letterhead
+_SHORTEST = 2.5  # capital heights: 10:21
+_BUDGET = 900  # pixels of strip spent on a row that has shown no date
+_SQUEEZE = 0.7
+
+
+def fax_stamp(sheet: Sheet, grammar: Grammar) -> Stamp | None:
+    """Return the time of sending. Its box is on the upright sheet."""
+    stamps = (_stamp_in_row(sheet, grammar, row, quarters) for row, quarters in _edge_rows(sheet))
+    return next(filter(None, stamps), None)
+
+
+def _edge_rows(sheet: Sheet) -> Iterator[tuple[list[Phrase], int]]:
+    """Yield the rows that could be headers. A page fed in foot first has one upside down at its foot."""
+    phrases = [
+        p for p in sheet.layout.phrases if p.length >= _SHORTEST and p.size <= _LARGEST * len(sheet.grey)
+    ]
+    head = [phrase for phrase in phrases if phrase.box.y <= FAX_MARGIN]
+    for _ in range(_ROWS):
+        first = next((phrase for phrase in head if phrase.is_regular), None)
+        row = row_of(first, head) if first else []
+        head = [phrase for phrase in head if phrase not in row]
+        if _looks_like_a_header(row):
+            yield row, 0
+    foot = [phrase for phrase in phrases if phrase.box.y >= 1 - FAX_MARGIN / 2]
+    row = row_of(max(foot, key=lambda phrase: len(phrase.glyphs)), foot) if foot else []
+    if _looks_like_a_header(row) and ocr.is_upside_down(sheet.grey, [phrase.region for phrase in row]):
+        yield row[::-1], 2
+
+
+def _looks_like_a_header(row: list[Phrase]) -> bool:
+    if not row or row[-1].box.right - row[0].box.x < _SPAN:
+        return False
+    return bool(sum(p.tall.sum() for p in row) >= _TALL_SHARE * sum(len(p.glyphs) for p in row))
+
+
+def _stamp_in_row(sheet: Sheet, grammar: Grammar, row: list[Phrase], quarters: int) -> Stamp | None:
+    limit = sheet.spent + _BUDGET
+    read: list[tuple[Region, Reading]] = []
+    stamp = None
+    for phrase in row:
+        if stamp is None and sheet.spent >= limit:
+            return None
+        region = phrase.region.turned(quarters)
+        read.append((region, _read(sheet, grammar, region)))
+        stamp = _stamp_so_far(sheet, grammar, read)
+        lines = [Line(reading.text, region.box(sheet.grey)) for region, reading in read]
+        if stamp and stamp.time and is_fax_header(lines, grammar) and has_fax_signs(lines, grammar):
+            return stamp
+    return None
+
+
+def _read(sheet: Sheet, grammar: Grammar, region: Region) -> Reading:
+    reading = sheet.study(region, _SQUEEZE)
+    if (grammar.dates(reading.text) or find_time(reading.text)) and weakest_digit(reading) < SURE:
+        second = sheet.study(region)
+        return surer(reading, second, grammar) if grammar.dates(reading.text) else second
+    return reading
+
+
+def _stamp_so_far(sheet: Sheet, grammar: Grammar, read: list[tuple[Region, Reading]]) -> Stamp | None:
+    dated = (
+        (region, reading, written) for region, reading in read for written in grammar.dates(reading.text)
+    )
+    if (first := next(dated, None)) is None:
+        return None
+    region, reading, written = first
+    stamp = stamp_in("fax", reading, written, region, sheet.grey)
+    for region, reading in [] if stamp.time else read:
+        if time := find_time(reading.text):
+            box = stretch(region, reading, time.start, time.end).box(sheet.grey)
+            return stamp.with_time(time.value, reading.text[time.start : time.end], box)
+    return stamp

@@ -1,0 +1,124 @@
+"""How the phrases of a page are arranged: paragraphs, white space, and the kind of paper."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sortroom_timestamp.paper.phrases import DPI, Phrase, find_phrases
+
+SLIP_INCHES = 4.5  # till rolls are at most 112 mm wide
+_SLIP_LENGTH = 40  # capital heights: the widest line of a till, whatever resolution the file claims
+SLIP_LINES = 12  # fewer, in a narrow column, are the closing lines of a letter
+_PROSE_LENGTH = 36  # capital heights: about fifty characters
+_PROSE_TALL = 0.75  # the largest share of tall glyphs in lower-case text
+_LINE_GAP = 1.5  # capital heights of paper between the lines of one paragraph, at most
+_WORD_GLYPHS = 5  # shorter phrases may be specks
+_SKEW_LINES = 7
+_LEVEL_SPREAD = 1.7  # capital heights from the top to the bottom of a level phrase, with its descenders
+_CLUTTER = 400  # glyphs: more than a signature, a logo and some specks
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The glyphs of a page whose lines run level, with its size in pixels."""
+
+    glyphs: NDArray[Any]
+    height: int
+    width: int
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        return find_phrases(self.glyphs, (self.height, self.width))
+
+    @cached_property
+    def print(self) -> list[Phrase]:
+        """The phrases that are surely print."""
+        return [p for p in self.phrases if len(p.glyphs) >= _WORD_GLYPHS and p.is_regular]
+
+    @property
+    def glyph_height(self) -> float | None:
+        """The height of the usual glyph, with each counted by its size so that specks have little say."""
+        if not len(self.glyphs):
+            return None
+        _, _, widths, heights = self.glyphs.T
+        return float(np.quantile(heights, 0.5, weights=np.minimum(widths, heights), method="inverted_cdf"))
+
+    @cached_property
+    def usual_size(self) -> float:
+        """The height of capitals in most of the print."""
+        phrases = self.print or self.phrases
+        return float(np.median(np.repeat([p.size for p in phrases], [len(p.glyphs) for p in phrases])))
+
+    @cached_property
+    def is_slip(self) -> bool:
+        """Whether it is a receipt or ticket: narrow paper, or a narrow column on the scanner's glass."""
+        if self.width <= SLIP_INCHES * DPI:
+            return True
+        if len(self.print) < SLIP_LINES:
+            return False
+        width = max(p.right for p in self.print) - min(p.left for p in self.print)
+        return width <= max(SLIP_INCHES * DPI, _SLIP_LENGTH * self.usual_size)
+
+    @cached_property
+    def skew(self) -> float:
+        """The slope of the longest lines, in degrees."""
+        longest = sorted(self.print, key=lambda phrase: phrase.length)[-_SKEW_LINES:]
+        return float(np.median([phrase.region.angle for phrase in longest])) if longest else 0.0
+
+    def strays(self, also: list[Phrase]) -> NDArray[Any]:
+        """Return the glyphs that are neither in level lines of print nor in the given phrases."""
+        level = (
+            p
+            for p in self.print
+            if p.bottom - p.top <= _LEVEL_SPREAD * p.size or p.length >= _PROSE_LENGTH / 2
+        )
+        taken = np.vstack([self.glyphs[:0], *(phrase.glyphs for phrase in chain(level, also))])
+        places = (glyphs[:, 1] * self.width + glyphs[:, 0] for glyphs in (self.glyphs, taken))
+        return self.glyphs[~np.isin(*places)]
+
+    @property
+    def is_cluttered(self) -> bool:
+        """Whether so many marks are not print that phrases cannot be relied on."""
+        printed = sum(len(phrase.glyphs) for phrase in self.print)
+        return len(self.glyphs) - printed > max(printed, _CLUTTER)
+
+    @cached_property
+    def prose_top(self) -> int | None:
+        """Where the first paragraph starts, if there is one."""
+        return next((line.top for line in self._prose if self.in_paragraph(line)), None)
+
+    def in_paragraph(self, phrase: Phrase) -> bool:
+        """Tell whether a phrase follows closely on a line of running text."""
+        return any(
+            line.top < phrase.top - phrase.size / 2
+            and phrase.top - line.bottom <= _LINE_GAP * line.size
+            and phrase.left <= line.left + line.size < phrase.right
+            for line in self._prose
+        )
+
+    def clearance(self, phrase: Phrase) -> tuple[float, float]:
+        """Return the distance to the nearest phrase above and below, in capital heights."""
+        left, top, right, bottom = self._edges
+        in_line = (left < phrase.right) & (right > phrase.left)
+        over = phrase.top - bottom[in_line & (top < phrase.top)].max(initial=-self.height)
+        under = top[in_line & (bottom > phrase.bottom)].min(initial=2 * self.height) - phrase.bottom
+        return float(over / phrase.size), float(under / phrase.size)
+
+    def turned_over(self) -> Layout:
+        """Return the layout of the page turned half round."""
+        corners = (self.width, self.height) - self.glyphs[:, :2] - self.glyphs[:, 2:]
+        return Layout(np.hstack([corners, self.glyphs[:, 2:]]), self.height, self.width)
+
+    @cached_property
+    def _edges(self) -> NDArray[Any]:
+        return np.array([(p.left, p.top, p.right, p.bottom) for p in self.phrases]).T
+
+    @cached_property
+    def _prose(self) -> list[Phrase]:
+        return [p for p in self.print if p.length >= _PROSE_LENGTH and p.tall.mean() <= _PROSE_TALL]

@@ -1,0 +1,157 @@
+"""Rubber "received" stamps, level or tilted, anywhere on the page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+import cv2
+import numpy as np
+
+from sortroom import ocr
+from sortroom.ocr import Pixels, Reading, Region
+from sortroom_timestamp.certainty import SURE, certainty, surer
+from sortroom_timestamp.grammar.dates import Grammar, WrittenDate
+from sortroom_timestamp.grammar.months import fold
+from sortroom_timestamp.paper.alignment import aligned
+from sortroom_timestamp.paper.layout import Layout
+from sortroom_timestamp.paper.phrases import Phrase, find_glyphs, find_ink
+from sortroom_timestamp.paper.sheet import Sheet
+from sortroom_timestamp.paper.stamp_text import is_band_date
+from sortroom_timestamp.stamp import Stamp, stamp_in
+from sortroom_timestamp.windows import lines_in, view_of
+
+_HEADINGS = (
+    *("received", "recd", "filed", "eingegangen", "eingang", "recu", "arrivee", "recibido", "entrada"),
+    *("ontvangen", "ingekomen", "ricevuto", "pervenuto", "recebido"),
+)
+_LIKENESS = 0.75  # difflib's ratio: a worn stamp loses two letters in eight
+
+# What a level line of a stamp looks like. Lengths are in capital heights.
+_GLYPHS = (5, 13)
+_LENGTHS = (3.5, 13.0)
+_TALL_SHARE = 0.75
+_SMALLEST = 0.85  # of the page's usual print
+_LEVEL_LINES, _TILTED_LINES = 4, 3  # read on one page
+
+# What sets a stamp apart from typing.
+_TILT = 2.0  # degrees from the page's own lines
+_LARGER = 1.25  # times the page's usual print
+_COLOUR_GAIN = 2.5  # brings the faintest stamp ink, 40 levels between channels, above paper grain
+
+_WINDOW = (4.0, 3.0)  # line heights to the sides of a heading, and above and below it, in which its date is
+_WINDOW_SIDE = 256  # pixels that the detector sees
+_WINDOW_LINES = 4
+_SQUEEZE = 0.7
+
+_PART_OF_A_DATE = re.compile(r"[A-Z]{3}\W{0,3}\d|\d\W{0,2}[A-Z]{3}\W*\d|(?<!\d)(19|20)\d\d$")
+
+
+@dataclass(frozen=True)
+class _Suspect:
+    """A line that may be a stamp's, the picture to read it from, and whether it is unlike typing."""
+
+    region: Region
+    image: Pixels
+    stands_apart: bool
+    is_level: bool = False
+
+
+def rubber_stamp(sheet: Sheet, grammar: Grammar) -> Stamp | None:
+    """Return the first stamp found. Its box is on the upright sheet."""
+    return next(filter(None, (_stamp_at(suspect, grammar) for suspect in _suspects(sheet))), None)
+
+
+def _suspects(sheet: Sheet) -> Iterator[_Suspect]:
+    layout = sheet.layout
+    if (colour := sheet.colour) is not None:
+        inked = _coloured_ink(colour)
+        yield from (
+            _Suspect(line, inked, True) for line in aligned(find_glyphs(find_ink(inked)), _LEVEL_LINES)
+        )
+    level = sorted(
+        (p for p in layout.phrases if _is_band_shaped(p, layout)), key=lambda p: -_oddness(p, layout)
+    )
+    for phrase in level[:_LEVEL_LINES]:
+        yield _Suspect(phrase.region, sheet.grey, _oddness(phrase, layout) >= 1, is_level=True)
+    for line in aligned(layout.strays(also=level), _TILTED_LINES):
+        yield _Suspect(line, sheet.grey, abs(line.angle - layout.skew) >= 2 * _TILT)
+
+
+def _coloured_ink(colour: Pixels) -> Pixels:
+    """The page with only its coloured marks, which frees a stamp from the print under it."""
+    red, green, blue = cv2.split(colour)
+    chroma = cv2.subtract(cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue))
+    return cv2.bitwise_not(cv2.convertScaleAbs(chroma, alpha=_COLOUR_GAIN))
+
+
+def _is_band_shaped(phrase: Phrase, layout: Layout) -> bool:
+    return bool(
+        _GLYPHS[0] <= len(phrase.glyphs) <= _GLYPHS[1]
+        and _LENGTHS[0] <= phrase.length <= _LENGTHS[1]
+        and phrase.tall.mean() >= _TALL_SHARE
+        and phrase.size >= _SMALLEST * layout.usual_size
+        and abs(phrase.region.angle) < 5 * _TILT
+    )
+
+
+def _oddness(phrase: Phrase, layout: Layout) -> float:
+    """How unlike the typing a phrase is. At 1, its tilt or its size alone rules typing out."""
+    larger = min(phrase.size / layout.usual_size - 1, 2 * (_LARGER - 1)) / (_LARGER - 1)
+    return max(min(abs(phrase.region.angle - layout.skew) / _TILT, 2), larger)
+
+
+def _stamp_at(suspect: _Suspect, grammar: Grammar) -> Stamp | None:
+    line, image = suspect.region, suspect.image
+    if not suspect.is_level and ocr.is_upside_down(image, [line]):
+        line = line.turned(2)
+    reading = _read(image, line, grammar)
+    written = _whole_date(reading, grammar)
+    if written and is_band_date(written) and suspect.stands_apart:
+        return stamp_in("rubber", reading, written, line, image)
+    if written or _is_heading(reading) or _PART_OF_A_DATE.search(reading.text):
+        return _stamp_around(suspect, line, grammar, headed=_is_heading(reading))
+    return None
+
+
+def _stamp_around(suspect: _Suspect, line: Region, grammar: Grammar, *, headed: bool) -> Stamp | None:
+    """Look closely round a line, for a date with a heading or for the whole of a broken date."""
+    image = suspect.image
+    window = line.grown(_WINDOW[0] * line.height, _WINDOW[1] * line.height)
+    found = (r for r in lines_in(view_of(image, window, _WINDOW_SIDE), window) if r.length > 2 * r.height)
+    nearest = sorted(found, key=lambda region: np.hypot(region.x - line.x, region.y - line.y))[:_WINDOW_LINES]
+    readings = {region: _read(image, region, grammar) for region in nearest}
+    headed = headed or any(map(_is_heading, readings.values()))
+    for region, reading in readings.items():
+        written = _whole_date(reading, grammar)
+        if written and (headed or (is_band_date(written) and suspect.stands_apart)):
+            return stamp_in("rubber", reading, written, region, image)
+    return None
+
+
+def _read(image: Pixels, line: Region, grammar: Grammar) -> Reading:
+    reading = ocr.recognise(ocr.cut(image, line, _SQUEEZE))
+    if 0 < certainty(reading, grammar) < SURE:
+        return surer(reading, ocr.recognise(ocr.cut(image, line)), grammar)
+    return reading
+
+
+def _whole_date(reading: Reading, grammar: Grammar) -> WrittenDate | None:
+    """The date that makes up a line, as on a stamp. Nothing was received in the future."""
+    for written in grammar.dates(reading.text):
+        rest = reading.text[: written.start] + reading.text[written.end :]
+        if sum(map(str.isalpha, rest)) <= 2 and min(written.days) <= grammar.today:
+            return written
+    return None
+
+
+def _is_heading(reading: Reading) -> bool:
+    """A stamp's heading stands alone, in capitals. "Received:" on a form labels a typed date."""
+    letters = "".join(filter(str.isalpha, reading.text))
+    return (
+        letters.isupper()
+        and ":" not in reading.text
+        and bool(get_close_matches(fold(letters), _HEADINGS, 1, _LIKENESS))
+    )

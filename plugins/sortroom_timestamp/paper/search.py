@@ -1,0 +1,137 @@
+"""Read as little of a page as it takes to find its date."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from sortroom import ocr
+from sortroom.findings import Line
+from sortroom.ocr import Reading
+from sortroom_timestamp.certainty import SURE, certainty, surer
+from sortroom_timestamp.grammar.dates import Grammar
+from sortroom_timestamp.paper.neighbours import above, below, left_of, row_of
+from sortroom_timestamp.paper.phrases import Phrase
+from sortroom_timestamp.paper.promise import promising
+from sortroom_timestamp.paper.ranking import DECISIVE, Candidate, rank, winner
+from sortroom_timestamp.paper.sheet import Sheet
+from sortroom_timestamp.paper.stamp_text import FAX_MARGIN
+
+# Pixels of strip that a page may cost. A short line is about 220, and the end of one 80.
+_LETTER_BUDGET = 1100
+_FORM_BUDGET = 1800
+_SLIP_BUDGET = 20_000
+_EVIDENCE_BUDGET = 900  # more, for a date that shows the order of an ambiguous one
+_DETECTED_BUDGET = 3000
+
+_READ_WHOLE = 1  # phrases; of the rest only the end is read, unless that looks like a date's
+_SHORT = 7  # characters: no dearer than an ending
+_LABEL_LENGTH = 32  # capital heights: a longer neighbour is not a label
+_HEAD = 0.5  # of a page's height: the part given to the detector
+_DETECTOR_SCALE = 0.6  # of the sheet: 90 dpi
+_DETECTOR_SIDE = 1280  # pixels, at most
+_DATE_SHAPES = (2.0, 16.0)  # length over height of a detected line that may be a date
+_DETECTED_SQUEEZE = 0.75
+_CLIPPED_MARGIN = 0.7  # line heights: room for a first digit too faint to be a glyph
+_BROKEN_MARGIN = 3.5  # line heights: room for the rest of a date that was cut in two
+
+# Digits or a time, but not a postcode or a telephone number.
+_DATE_ENDING = re.compile(r"^(?!.*(\d{5}|-(?!19|20)\d{4})\W*$).*(\d\W?\d|\d ?[AP]M)")
+_NEARLY_A_DATE = re.compile(r"(?<!\d)(19[4-9]|20[0-3])\d(?!\d)|\d[./-]\w\w?[./-]\d|\d\d:\d\d|[a-z] ?\d\d?,")
+_ONE_DIGIT = re.compile(r"\d\D")
+
+
+class Search:
+    """One page's search. `lines` is what has been read so far."""
+
+    def __init__(self, sheet: Sheet, grammar: Grammar) -> None:
+        self._sheet, self._layout, self._grammar = sheet, sheet.layout, grammar
+        self._read: dict[Phrase | ocr.Region, Line] = {}
+
+    @property
+    def lines(self) -> list[Line]:
+        return list(self._read.values())
+
+    def run(self) -> list[Candidate]:
+        """Return the dates found, best first. The detector is kept for pages that defeat the layout."""
+        self._read_phrases()
+        if not winner(self._ranked()) and (self._layout.is_slip or self._layout.is_cluttered):
+            self._read_detected()
+        return self._ranked()
+
+    def _read_phrases(self) -> None:
+        """Read the likeliest phrases until one is decisive and unambiguous, or the budget is spent."""
+        sheet, is_slip = self._sheet, self._layout.is_slip
+        limit = _SLIP_BUDGET if is_slip else _LETTER_BUDGET if self._layout.prose_top else _FORM_BUDGET
+        for index, phrase in enumerate(promising(self._layout)):
+            if sheet.spent >= limit:
+                return
+            worth_reading = (
+                is_slip
+                or index < _READ_WHOLE
+                or phrase.characters <= _SHORT
+                or _DATE_ENDING.search(sheet.ending(phrase))
+            )
+            if worth_reading and self._grammar.dates(self._line(phrase).text):
+                before = self._decisive()
+                for neighbour in self._context(phrase):
+                    self._line(neighbour)
+                if (best := self._decisive()) and len(best.written.days) == 1:
+                    return
+                if best and before and best.line == self._read[phrase] and not is_slip:
+                    limit = sheet.spent + _EVIDENCE_BUDGET
+
+    def _read_detected(self) -> None:
+        """Read from the top down, so that every label is known before its date."""
+        sheet, is_slip = self._sheet, self._layout.is_slip
+        part = sheet.grey if is_slip else sheet.grey[: round(_HEAD * len(sheet.grey)) + 1]
+        regions = ocr.detect(part, min(round(max(part.shape) * _DETECTOR_SCALE), _DETECTOR_SIDE))
+        limit = sheet.spent + (_SLIP_BUDGET if is_slip else _DETECTED_BUDGET)
+        self._read.clear()
+        for region in sorted(regions, key=lambda region: region.y):
+            shape = region.length / region.height
+            if sheet.spent < limit and shape >= _DATE_SHAPES[0] and (is_slip or shape <= _DATE_SHAPES[1]):
+                reading = self._checked(sheet.study(region, _DETECTED_SQUEEZE), region)
+                self._read[region] = Line(reading.text, region.box(sheet.grey), reading.confidence)
+                if (best := self._decisive()) and len(best.written.days) == 1:
+                    return
+
+    def _ranked(self) -> list[Candidate]:
+        return rank(self.lines, self._grammar, is_slip=self._layout.is_slip)
+
+    def _decisive(self) -> Candidate | None:
+        best = winner(self._ranked())
+        return best if best and best.points >= DECISIVE else None
+
+    def _context(self, phrase: Phrase) -> Iterable[Phrase]:
+        """The phrases that could label a date, or show that it is a fax's or a table's."""
+        phrases, text = self._layout.phrases, self._read[phrase].text
+        written = self._grammar.dates(text)[0]
+        near = []
+        if not re.search(r"[^\W\d_]{3}", text[: written.start]):
+            near += [left_of(phrase, phrases), above(phrase, phrases)]
+        if not self._layout.is_slip:
+            if not written.month_is_word:
+                near += [below(phrase, phrases)]
+            if phrase.box.y < FAX_MARGIN:
+                near += [other for other in row_of(phrase, phrases) if other.left > phrase.left][:1]
+        return (other for other in near if other and other.length <= _LABEL_LENGTH)
+
+    def _line(self, phrase: Phrase) -> Line:
+        if phrase not in self._read:
+            reading = self._checked(self._sheet.glance(phrase), phrase.region)
+            self._read[phrase] = Line(reading.text, phrase.box, reading.confidence)
+        return self._read[phrase]
+
+    def _checked(self, reading: Reading, region: ocr.Region) -> Reading:
+        """Read again, at full width and with its surroundings, what is an uncertain date or part of one."""
+        if dates := self._grammar.dates(reading.text):
+            may_be_clipped = _ONE_DIGIT.match(dates[0].text) and dates[0].start == 0
+            if certainty(reading, self._grammar) >= SURE and not may_be_clipped:
+                return reading
+            margin = _CLIPPED_MARGIN
+        elif _NEARLY_A_DATE.search(reading.text):
+            margin = _BROKEN_MARGIN
+        else:
+            return reading
+        return surer(reading, self._sheet.study(region.grown(margin * region.height, 0)), self._grammar)

@@ -1,0 +1,1 @@
+"""Stamps and other text laid over photographs."""

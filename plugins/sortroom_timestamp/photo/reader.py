@@ -1,0 +1,183 @@
+"""The default method for photographs: PP-OCR, guided and checked by saliency."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property, partial
+from itertools import chain
+
+import cv2
+
+from sortroom import ocr
+from sortroom.findings import Box, Line
+from sortroom.ocr import Pixels, Reading, Region
+from sortroom_timestamp.bayes.prior import Prior
+from sortroom_timestamp.certainty import SURE, certainty, surer, weakest_digit
+from sortroom_timestamp.grammar.dates import Grammar, WrittenDate
+from sortroom_timestamp.grammar.imprints import FIRST_STAMPS, imprinted_date
+from sortroom_timestamp.grammar.labels import label_in
+from sortroom_timestamp.grammar.times import find_time
+from sortroom_timestamp.photo import looks
+from sortroom_timestamp.photo.attention import Attention
+from sortroom_timestamp.photo.film import glow, read_imprint
+from sortroom_timestamp.photo.overlays import Overlays, overlay_kind
+from sortroom_timestamp.photo.rows import LINE_SHAPE, holds, joined, row_with, spanning, stacked_with
+from sortroom_timestamp.stamp import Stamp, stamp_in, stretch
+from sortroom_timestamp.turning import turned, turned_box
+
+SIDE = 2048  # pixels of picture kept for reading
+_SQUEEZE = 0.8
+_STRETCH = 1.3  # for a second reading: narrow digits need more steps than they get at their own width
+_MOST_LINES = 8  # read in one look, the most salient first
+_MOST_CREDITS = 2  # further lines read for credits
+_CREDIT_SHAPE = 4.0  # length over height: the least that a web address has
+_PAGE_LINES = 6  # so many lines away from the edges, and the picture may be of a document
+_PLAINLY_UPRIGHT = 0.6  # share of characters read beyond doubt
+_MARGIN = 3.0  # line heights: room for the part of a stamp that the detector left out
+
+_MANY_DIGITS = re.compile(r"(\D*\d){5}")
+_WORDS = re.compile(r"[^\W\d_]{4}")
+
+
+def read_photo(image: Pixels, grammar: Grammar, prior: Prior) -> Overlays:
+    """Read an RGB picture. One that lies on its side or upside down is turned and read again."""
+    reader = PhotoReader(image, grammar, prior)
+    stamp, turns = reader.stamp(), reader.turns
+    if turns:
+        upright = PhotoReader(turned(image, turns), grammar, prior)
+        if better := upright.stamp():
+            return Overlays(better, upright.credits(), upright.shows_a_page).moved(
+                partial(turned_box, quarters=-turns)
+            )
+    return Overlays(stamp, reader.credits(), reader.shows_a_page)
+
+
+class PhotoReader:
+    """Reads one RGB picture. Boxes are in fractions of it."""
+
+    def __init__(self, image: Pixels, grammar: Grammar, prior: Prior) -> None:
+        self._image, self._grammar = image, grammar
+        self.attention = Attention(image, prior)
+        self._readings: dict[Region, Reading] = {}
+        self.turns = 0
+        """Clockwise quarter turns that would set upright the digits seen so far."""
+
+    @cached_property
+    def regions(self) -> list[Region]:
+        return looks.whole(self._image)
+
+    @cached_property
+    def shows_a_page(self) -> bool:
+        """Whether there is so much text away from the edges that the picture may be of a document."""
+        lines = (region for region in self.regions if region.length >= LINE_SHAPE * region.height)
+        return sum(not self.attention.is_placed(line) for line in lines) >= _PAGE_LINES
+
+    def stamp(self) -> Stamp | None:
+        """Look ever closer until a line holds a stamp."""
+        for regions in chain([self.regions], looks.closer(self._image, self.attention)):
+            for line in [line for line in self._overlays(regions) if not self._was_read(line)][:_MOST_LINES]:
+                if stamp := self._stamp_at(self._facing_forward(line), regions):
+                    return stamp
+        return None
+
+    def credits(self) -> list[tuple[str, Line]]:
+        """Return the overlaid web addresses and credits, each after its kind."""
+        unread = (r for r in self.regions if r.length >= _CREDIT_SHAPE * r.height and not self._was_read(r))
+        for region in list(filter(self.attention.is_placed, unread))[:_MOST_CREDITS]:
+            self._read(region)
+        found: list[tuple[str, Line]] = []
+        for region, reading in self._readings.items():
+            box, kind = region.box(self._image), overlay_kind(reading.text)
+            if kind and not any(_overlap(box, line.box) for _, line in found):
+                found.append((kind, Line(reading.text.strip(), box, reading.confidence)))
+        return found
+
+    def _overlays(self, regions: list[Region]) -> list[Region]:
+        """The lines that lie where overlays do, the most salient first."""
+        lines = [
+            r for r in joined(regions) if r.length >= LINE_SHAPE * r.height and self.attention.is_placed(r)
+        ]
+        return sorted(lines, key=self.attention.score, reverse=True) if len(lines) > 1 else lines
+
+    def _was_read(self, line: Region) -> bool:
+        return any(
+            holds(other, line) and reading.confidence >= SURE for other, reading in self._readings.items()
+        )
+
+    def _facing_forward(self, line: Region) -> Region:
+        """Point a line the way it reads better. Digits upside down can pass for another date."""
+        reading = self._read(line)
+        if (
+            not _quarters(line)
+            and reading.legibility >= _PLAINLY_UPRIGHT * len(reading.text.replace(" ", "")) > 3
+        ):
+            return line
+        if _quarters(line) or ocr.is_upside_down(self._image, [line]) or self._date_in(reading.text):
+            line = max(line, line.turned(2), key=lambda way: self._read(way).legibility)
+        if _MANY_DIGITS.match(self._read(line).text):
+            self.turns = -_quarters(line) % 4
+        return line
+
+    def _stamp_at(self, line: Region, regions: list[Region]) -> Stamp | None:
+        if stamp := self._printed(line, regions):
+            return stamp
+        text, row = self._read(line).text, spanning(row_with(line, regions))
+        wider = row if row.length > line.length + line.height else line.grown(_MARGIN * line.height, 0)
+        if _MANY_DIGITS.match(text) and (stamp := self._printed(wider, regions)):
+            return stamp
+        return None if _WORDS.search(text) else read_imprint(self._image, row, self._grammar)
+
+    def _printed(self, line: Region, regions: list[Region]) -> Stamp | None:
+        """The stamp in a line of ordinary type. A date alone must also stand out as an overlay does."""
+        reading = self._read(line)
+        written = self._date_in(reading.text)
+        if (
+            written is None
+            or min(written.days).year < FIRST_STAMPS
+            or label_in(reading.text[: written.start])
+            or self._is_print_on_paper(line)
+        ):
+            return None
+        stamp = stamp_in("camera", reading, written, line, self._image)
+        for other in [] if stamp.time else [*row_with(line, regions), *stacked_with(line, regions)]:
+            beside = self._read(other)
+            if time := find_time(beside.text):
+                box = stretch(other, beside, time.start, time.end).box(self._image)
+                return stamp.with_time(time.value, beside.text[time.start : time.end], box)
+        return stamp if stamp.time or self.attention.stands_out(line) else None
+
+    def _is_print_on_paper(self, line: Region) -> bool:
+        """In a picture of a document, dark print on a light ground belongs to the document."""
+        if not self.shows_a_page:
+            return False
+        strip = cv2.cvtColor(ocr.cut(self._image, line), cv2.COLOR_RGB2GRAY)
+        return bool(cv2.threshold(strip, 0, 1, cv2.THRESH_OTSU)[1].mean() > 0.5)
+
+    def _date_in(self, text: str) -> WrittenDate | None:
+        dates = self._grammar.dates(text)
+        if dates and not dates[0].year_is_full and "." in dates[0].text and not find_time(text):
+            return None  # 12.05.19 is as likely a price or a telephone number; an imprint is read by its glow
+        return dates[0] if dates else imprinted_date(text, self._grammar, glows=False)
+
+    def _read(self, line: Region) -> Reading:
+        if line not in self._readings:
+            reading = ocr.recognise(ocr.cut(self._image, line, _SQUEEZE))
+            if _MANY_DIGITS.match(reading.text) and weakest_digit(reading) < SURE:
+                reading = self._read_again(line, reading)
+            self._readings[line] = reading
+        return self._readings[line]
+
+    def _read_again(self, line: Region, first: Reading) -> Reading:
+        strip = ocr.cut(self._image, line, _STRETCH)
+        for view in (strip, glow(strip)):
+            if view is not None and certainty(second := ocr.recognise(view), self._grammar):
+                return surer(first, second, self._grammar)
+        return first
+
+
+def _quarters(line: Region) -> int:
+    return round(line.angle / 90) % 4
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one.x < other.x + other.width / 2 < one.right and one.y < other.y + other.height / 2 < one.bottom

@@ -1,0 +1,109 @@
+"""What the two analyzers do with a scan: decide what each page is, and read it accordingly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+
+from sortroom.findings import Box, Finding
+from sortroom.pages import Page, Scan
+from sortroom_timestamp.bayes import method
+from sortroom_timestamp.bayes.prior import Prior
+from sortroom_timestamp.grammar.dates import Grammar
+from sortroom_timestamp.paper.dating import Dating, date_from_layer, date_from_pixels
+from sortroom_timestamp.paper.fax import fax_stamp
+from sortroom_timestamp.paper.rubber import rubber_stamp
+from sortroom_timestamp.paper.sheet import Sheet
+from sortroom_timestamp.photo import reader
+from sortroom_timestamp.photo.overlays import Overlays
+from sortroom_timestamp.photo.picture import WHOLE, has_tones, looks_like_paper, print_on
+from sortroom_timestamp.reporting import date_findings, overlay_findings, stamp_findings
+from sortroom_timestamp.turning import turned_box
+
+_PAGES = 2  # searched for a date: a cover sheet or a scanned envelope may come first
+_BLANK_PAGES = 2  # passed over at the front
+_FEW_LINES = 3  # of print: a pale photograph has fewer
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads scans with one set of settings."""
+
+    grammar: Grammar
+    prior: Prior
+    bayesian: bool = False
+
+    def before_filing(self, scan: Scan) -> Iterator[Finding]:
+        """Yield the overlays of a photograph, and the date of a document."""
+        dating, is_photo = None, False
+        for page in islice(_written_pages(scan), _PAGES):
+            overlays, found = self._read(page)
+            if overlays:
+                is_photo = True
+                yield from overlay_findings(overlays, page.number, self.grammar.order)
+            if found and (found.winner or not (dating and dating.candidates)):
+                dating = found
+            if (found and found.winner) or (overlays and overlays.stamp):
+                break
+        if not is_photo or (dating and dating.candidates):
+            yield from date_findings(dating, self.grammar.order)
+
+    def after_filing(self, scan: Scan) -> Iterator[Finding]:
+        """Yield the fax header and the rubber stamp of the first page."""
+        page = next(_written_pages(scan), None)
+        if page is None or not looks_like_paper(page) or print_on(page):
+            return
+        sheet = Sheet(page)
+        if not sheet.layout.phrases:
+            return
+        fax = None if sheet.layout.is_slip else fax_stamp(sheet, self.grammar)
+        for stamp in filter(None, (fax, rubber_stamp(sheet, self.grammar))):
+            lying = replace(stamp, box=turned_box(stamp.box, -sheet.turns))
+            yield from stamp_findings(lying, page.number, self.grammar.order)
+
+    def _read(self, page: Page) -> tuple[Overlays | None, Dating | None]:
+        from_layer = date_from_layer(page, self.grammar) if page.layer else None
+        if from_layer and from_layer.winner:
+            return None, from_layer
+        if not looks_like_paper(page):
+            overlays = self._overlays(page, WHOLE)
+            return overlays, self._date_in_photo(page, overlays) if overlays.shows_a_page else from_layer
+        sheet = Sheet(page)
+        has_print = len(sheet.layout.print) >= _FEW_LINES
+        place = print_on(page) or (WHOLE if not has_print and has_tones(page) else None)
+        overlays = self._overlays(page, place) if place else None
+        if overlays and (overlays.stamp or place == WHOLE) and not has_print:
+            return overlays, None
+        from_pixels = _apart_from(overlays, date_from_pixels(page, sheet, self.grammar))
+        return overlays, from_pixels if from_pixels.winner or not from_layer else from_layer
+
+    def _overlays(self, page: Page, place: Box) -> Overlays:
+        side = method.SIDE if self.bayesian else reader.SIDE
+        image = page.colour(longest=round(side / max(place.width, place.height)))
+        read = method.read_photo if self.bayesian else reader.read_photo
+        return read(image[place.slices(image.shape)], self.grammar, self.prior).moved(partial(_within, place))
+
+    def _date_in_photo(self, page: Page, overlays: Overlays) -> Dating:
+        return _apart_from(overlays, date_from_pixels(page, Sheet(page), self.grammar))
+
+
+def _written_pages(scan: Scan) -> Iterator[Page]:
+    """A lone page is not tested for blankness, which costs as much as finding that it has no print."""
+    pages = scan.pages[: _PAGES + _BLANK_PAGES]
+    return (page for page in pages if len(pages) == 1 or page.layer or not page.is_blank)
+
+
+def _within(outer: Box, inner: Box) -> Box:
+    x, y = outer.x + inner.x * outer.width, outer.y + inner.y * outer.height
+    return Box(x, y, inner.width * outer.width, inner.height * outer.height)
+
+
+def _apart_from(overlays: Overlays | None, dating: Dating) -> Dating:
+    """Drop the camera's stamp from the dates of the document in the picture."""
+    if overlays is None or overlays.stamp is None:
+        return dating
+    stamp = turned_box(overlays.stamp.box, dating.turns)
+    apart = [c for c in dating.candidates if c.box.y >= stamp.bottom or c.box.bottom <= stamp.y]
+    return replace(dating, candidates=apart)
