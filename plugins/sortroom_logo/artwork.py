@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from . import poses
 from .colours import colouring
 from .features import Keypoints, keypoints, outline
-from .ink import PRINTED, Array, Rect, inked_area, resized, stretched
+from .ink import PRINTED, Array, Rect, blurred, inked_area, opened, resized, stretched
 from .template import MARGIN, SIZE, Template
 from .verify import likeness
 
@@ -23,6 +23,10 @@ KEYPOINT_ZOOMS = (0.75, 1.2)
 SAME_RENDITION = 0.88
 # Share of the print that must survive when light colours drop out.
 LEAST_SURVIVING = 0.5
+# Ink level of a solid ground, and the shares of the mark that a drawing on it covers.
+GROUND, FIGURE_SHARES = 205, (0.2, 0.6)
+# Ornateness of a shaded drawing. Lettering cut out of a ground is less, and vanishes with it.
+SHADED = 17.0
 # A page may show the emblem or the word mark as a region of its own. So many parts get an outline,
 # if they cover this share of the mark.
 MOST_PARTS, SMALLEST_PART = 3, 0.12
@@ -94,6 +98,8 @@ def renditions(rgb: Array) -> list[Rendition]:
             seen = Template.of(ink).ink
             if all(likeness(Template.of(known), seen) < SAME_RENDITION for known in inks):
                 inks.append(ink)
+    if (figure := _without_ground(inks[0])) is not None:
+        inks.append(figure)
     made = (_rendition(area.cut(ink), area.cut(rgb)) for ink in inks if (area := inked_area(ink)).area)
     return [rendition for rendition in made if not rendition.template.is_featureless]
 
@@ -108,6 +114,22 @@ def _without_colour(rgb: Array, ink: Array) -> list[Array]:
     printed = ink > PRINTED
     copies = [mask for mask in (printed, grey < 150) if mask.sum() >= LEAST_SURVIVING * printed.sum()]
     return [_ink(grey), *(mask.astype(np.uint8) * 255 for mask in copies)]
+
+
+def _without_ground(ink: Array) -> Array | None:
+    """The shaded drawing on a solid ground, as a copier that does not see the ground's colour leaves it."""
+    size = sqrt(ink.size)
+    soft = blurred(ink, size / 40)
+    lighter = opened((soft < GROUND).astype(np.uint8), size / 8, size / 8)
+    rim = np.concatenate([side.ravel() for side in (soft[2], soft[-3], soft[:, 2], soft[:, -3])])
+    contours, _ = cv2.findContours(lighter, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if np.median(rim) < 0.7 * GROUND or not contours:
+        return None
+    shape = cv2.fillConvexPoly(np.zeros_like(ink), cv2.convexHull(max(contours, key=cv2.contourArea)), (1,))
+    if not FIGURE_SHARES[0] < shape.mean() < FIGURE_SHARES[1]:
+        return None
+    figure = np.asarray(ink * shape)
+    return figure if Template.of(inked_area(figure).cut(figure)).ornateness >= SHADED else None
 
 
 def _rendition(ink: Array, rgb: Array) -> Rendition:

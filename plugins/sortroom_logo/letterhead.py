@@ -5,21 +5,28 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from . import poses
-from .ink import PRINTED, Array
+from .ink import PRINTED, Array, Rect, opened
 from .regions import Region, apart
 from .sheet import Sheet
 from .spotting import HEAD, Match
 from .template import Template
-from .verify import fit
 
 # Weight from which a region is taken for a logo with no one pointing at it. Paragraphs stay under it.
-LEAST_WEIGHT = 0.5
-# Weight from which an untaught region counts as someone's logo, and its least weight as a share of the
-# recognised logo's. Stamps and handwriting are lighter.
-RIVAL_WEIGHT, RIVAL_SHARE = 2.5, 0.9
-# Share of its box that a printed logo's ink covers.
-RIVAL_DENSITY = 0.2
+LEAST_WEIGHT = 0.6
+# A lighter region will do if one piece in it is this many glyphs tall, as no address has such a piece.
+LEAST_WEIGHT_WITH_EMBLEM, EMBLEM_HEIGHT = 0.15, 1.8
+# An emblem of less intricacy is taken with its name, if together they have this share of its score.
+DISTINCTIVE, WITH_NAME_SHARE = 11.0, 0.2
+# Weight from which an untaught region may be someone's logo. Stamps and handwriting are mostly lighter.
+RIVAL_WEIGHT = 1.5
+# Its least area as a share of the recognised logo's: where it comes first in reading order, and elsewhere.
+RIVAL_AREA_BEFORE, RIVAL_AREA_AFTER = 0.5, 0.85
+# Share of its box that its ink covers, and share of that ink in strokes broader than a pen's.
+RIVAL_DENSITY, RIVAL_SOLIDITY = 0.2, 0.35
+# Share of the page's height in which a rival stands.
+RIVAL_DEPTH = 0.2
+# So many marks of one size, within this share, are an ornament.
+ORNAMENT, SAME_SIZE = 3, 0.2
 # Print within so many heights of a logo belongs to it, as a name does to an emblem.
 BELONGING = 1.0
 
@@ -28,39 +35,76 @@ def head_regions(sheet: Sheet) -> list[Region]:
     """The regions in the letterhead that could be taught, best first."""
     pieces = sheet.pieces
     ways = [pieces.turns] if pieces.turns is not None else [1, 3] if pieces.sideways else [0]
-    return [
+    heads = [
         region
         for region in sheet.regions
-        if region.weight >= LEAST_WEIGHT
+        if _stands_out(sheet, region)
         and min(pieces.depth(region.rect, turns) for turns in ways) <= HEAD
         and _could_be_logo(region.rect.cut(sheet.ink))
     ]
+    if heads and Template.of(heads[0].rect.cut(sheet.ink)).intricacy < DISTINCTIVE:
+        named = [region for region in heads[1:] if _adds_name(heads[0], region)]
+        heads.sort(key=lambda region: region not in named[:1])
+    return heads
+
+
+def _stands_out(sheet: Sheet, region: Region) -> bool:
+    if not LEAST_WEIGHT_WITH_EMBLEM <= region.weight < LEAST_WEIGHT:
+        return region.weight >= LEAST_WEIGHT
+    boxes, corners = sheet.pieces.boxes, np.array(region.rect)
+    inside = boxes[(boxes[:, :2] >= corners[:2]).all(axis=1) & (boxes[:, 2:] <= corners[2:]).all(axis=1)]
+    return bool(((inside[:, 2:] - inside[:, :2]).min(axis=1) >= EMBLEM_HEIGHT * sheet.pieces.glyph).any())
+
+
+def _adds_name(emblem: Region, region: Region) -> bool:
+    """Whether a region continues the emblem along its line."""
+    inner, outer = emblem.rect, region.rect
+    less, more = sorted((outer.width / inner.width, outer.height / inner.height))
+    return (
+        inner.share_in(outer) > 0.9 and less < 1.4 < more and region.score >= WITH_NAME_SHARE * emblem.score
+    )
 
 
 def has_stranger(sheet: Sheet, matches: Sequence[Match]) -> bool:
     """Whether an untaught logo stands apart from the recognised one, and is as prominent."""
     verified = [match for match in matches if match.fit.verified]
     known = next((m for m in verified if m.in_head and not m.entry.sample.own), None)
-    if known is None:
+    if known is None or _is_ornament(sheet, known.rect):
         return False
-    weight = max((r.weight for r in sheet.regions if r.rect.share_in(known.rect.grown(4)) > 0.7), default=0)
     claimed = [m.rect.grown(round(BELONGING * min(m.rect.width, m.rect.height))) for m in verified]
     return any(
-        region.weight >= max(RIVAL_WEIGHT, RIVAL_SHARE * weight)
+        region.weight >= RIVAL_WEIGHT
         and not any(region.rect.within(rect).area for rect in claimed)
-        and _is_other_logo(sheet, region, known)
+        and _is_prominent(sheet, region.rect, known)
+        and _is_other_logo(sheet, region.rect)
         for region in apart(sheet.regions, 4)
     )
 
 
-def _is_other_logo(sheet: Sheet, region: Region, known: Match) -> bool:
-    ink, taught = region.rect.cut(sheet.ink), known.entry.rendition.template
-    if sheet.pieces.depth(region.rect, known.turns) > HEAD or ink.mean() < 255 * RIVAL_DENSITY:
+def _is_prominent(sheet: Sheet, rect: Rect, known: Match) -> bool:
+    step = (complex(*rect.centre) - complex(*known.rect.centre)) / 1j**known.turns
+    share = RIVAL_AREA_BEFORE if step.real + step.imag < 0 else RIVAL_AREA_AFTER
+    return rect.area >= share * known.rect.area and sheet.pieces.depth(rect, known.turns) <= RIVAL_DEPTH
+
+
+def _is_other_logo(sheet: Sheet, rect: Rect) -> bool:
+    ink = rect.cut(sheet.ink)
+    printed = (ink > 1.5 * PRINTED).astype(np.uint8)
+    mass, side = int(printed.sum()), min(ink.shape)
+    if mass < RIVAL_DENSITY * rect.area or opened(printed, 5, 5).sum() < RIVAL_SOLIDITY * mass:
         return False
-    if not _could_be_logo(ink):
-        return False
-    repeated = fit(taught, sheet.ink, poses.onto(taught.rect, region.rect, known.turns))
-    return repeated is None
+    is_blot = opened(printed, side / 2, side / 2).sum() > 0.8 * mass
+    return not is_blot and not _is_ornament(sheet, rect) and _could_be_logo(ink)
+
+
+def _is_ornament(sheet: Sheet, rect: Rect) -> bool:
+    tolerance = SAME_SIZE * min(rect.width, rect.height)
+    twins = [
+        r
+        for r in sheet.regions
+        if abs(r.rect.width - rect.width) + abs(r.rect.height - rect.height) < tolerance
+    ]
+    return len(apart(twins, ORNAMENT)) == ORNAMENT
 
 
 def _could_be_logo(ink: Array) -> bool:
@@ -72,7 +116,7 @@ def _is_barcode(ink: Array) -> bool:
     printed = (ink > PRINTED * 1.5).astype(np.int8)
     down, across = (np.count_nonzero(np.diff(printed, axis=axis), axis=axis) for axis in (0, 1))
     few, many = sorted((float(np.median(down)), float(np.median(across))))
-    if few <= 3 and many >= 24:
+    if many >= 24 and max(down.sum(), across.sum()) > 5 * min(down.sum(), across.sum()):
         return True
     cells = cv2.resize(ink, (5, 5), interpolation=cv2.INTER_AREA) / 255
     square = 0.9 < ink.shape[0] / ink.shape[1] < 1.1

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from .ink import Array
+from .ink import Array, closed
 from .runlength import run_length_features, run_length_matrix
 
 # Pixels: section 7.A.
@@ -19,7 +19,7 @@ GREY_LEVELS = 8
 # Altered copies of the one sample, from which its variances are estimated.
 COPIES = 24
 # Smallest deviation of a colour feature (Lab units) and of a texture feature (natural logarithms).
-LEAST_DEVIATION = np.repeat((0.7, 0.03), (16, 14))
+LEAST_DEVIATION = np.repeat((1.5, 0.15), (16, 14))
 
 
 def colour_features(rgb: Array) -> Array:
@@ -43,7 +43,7 @@ def texture_features(rgb: Array) -> Array:
 
 def features(rgb: Array) -> Array:
     """Steps 2 and 3. Texture varies by factors, so its logarithm is what a Gaussian fits."""
-    standard = _standard(rgb)
+    standard = _cleaned(_standard(rgb))
     return np.concatenate([colour_features(standard), np.log(texture_features(standard))])
 
 
@@ -70,6 +70,13 @@ class NaiveBayes:
 def _standard(rgb: Array) -> Array:
     """Step 2."""
     return cv2.resize(rgb, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+
+
+def _cleaned(rgb: Array) -> Array:
+    """Not in the paper: remove specks, which cut runs short, and divide by the light on the paper."""
+    rgb = cv2.medianBlur(rgb, 3)
+    light = cv2.blur(closed(rgb.max(axis=2), SIDE / 3, SIDE / 3), (9, 9))
+    return cv2.divide(rgb, cv2.merge([light] * 3), scale=255)
 
 
 def _altered(rgb: Array, chance: np.random.Generator) -> Array:

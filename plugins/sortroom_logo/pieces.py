@@ -13,6 +13,10 @@ SPECK_AREA, LETTER_AREA = 6, 18
 GLYPH_RANGE = (7.0, 18.0)
 # Pixels: a rule is at least an inch long and under 1.5 mm thick.
 RULE_LENGTH, RULE_THICKNESS = 120, 8
+# Pixels: a punch hole is 5 to 9 mm across, and within 15 mm of an edge.
+HOLE_SIZES, HOLE_MARGIN = (23, 43), 70
+# A piece that is lower than this in glyphs, or fills less of its box, may as well be part of a worn logo.
+FRAGMENT_HEIGHT, FRAGMENT_FILL = 0.6, 0.25
 # Glyphs: up to the first height a piece is a letter, and from the second it is not.
 LARGE_HEIGHTS = (1.3, 2.5)
 # How many times more print must run down the page than across it, to count as sideways.
@@ -38,11 +42,14 @@ class Pieces:
         self.glyph = _usual(heights[is_letter])
         """The height of the usual letter, in pixels."""
         wanted = (area >= SPECK_AREA / 2) & ~_is_frame(sides, area, self.glyph, max(ink.shape))
+        wanted &= ~_is_punch_hole(boxes, area, ink.shape)
         self.boxes: Array = boxes[wanted & (area >= SPECK_AREA)]
         """Left, top, right and bottom of each piece."""
-        shades = np.interp(heights / self.glyph, LARGE_HEIGHTS, (1, 255)) * wanted
+        shades = np.interp(heights / self.glyph, LARGE_HEIGHTS, (1, 255))
+        is_fragment = (heights < FRAGMENT_HEIGHT * self.glyph) | (area < FRAGMENT_FILL * sides.prod(axis=1))
+        shades = np.maximum(shades, 160 * is_fragment) * wanted
         self.largeness: Array = np.zeros(ink.shape, np.uint8)
-        """From 1 on letters to 255 on pieces that are much taller, and 0 on paper."""
+        """1 on letters, 160 on fragments, up to 255 on pieces that are much taller, and 0 on paper."""
         self.largeness.ravel()[where] = shades.astype(np.uint8)[owner]
         self.mask: Array = cv2.threshold(self.largeness, 0, 1, cv2.THRESH_BINARY)[1]
         self.half = _halved(self.mask)
@@ -50,7 +57,7 @@ class Pieces:
     @cached_property
     def turns(self) -> int | None:
         """Quarter turns clockwise by which the text lies off upright; None if it does not tell."""
-        text = ((self.largeness > 0) & (self.largeness < 128)).astype(np.uint8)
+        text = ((self.largeness > 0) & (self.largeness < 200)).astype(np.uint8)
         if self.sideways:
             text = cv2.rotate(text, cv2.ROTATE_90_COUNTERCLOCKWISE)
         cores = opened(closed(text, self.glyph, 1), 2.5 * self.glyph, 1)
@@ -116,6 +123,14 @@ def _is_sideways(half: Array, glyph: float) -> bool:
     across = cv2.countNonZero(opened(closed(half, gap, 1), line, 1))
     down = cv2.countNonZero(opened(closed(half, 1, gap), 1, line))
     return down > SIDEWAYS_RATIO * across
+
+
+def _is_punch_hole(boxes: Array, area: Array, shape: tuple[int, ...]) -> Array:
+    """Solid discs of the right size in a margin."""
+    width, height = (boxes[:, 2:] - boxes[:, :2]).T
+    round_ = (abs(width - height) <= 0.15 * width) & (abs(area / (width * height) - np.pi / 4) < 0.05)
+    margin = np.minimum(boxes[:, :2], shape[::-1] - boxes[:, 2:]).min(axis=1) < HOLE_MARGIN
+    return np.asarray(round_ & margin & (width >= HOLE_SIZES[0]) & (width <= HOLE_SIZES[1]))
 
 
 def _is_frame(sides: Array, area: Array, glyph: float, page: int) -> Array:

@@ -25,8 +25,14 @@ LARGEST_SHARE = 0.3
 MOST_SEEDS, MOST_REGIONS = 30, 24
 # Intersection over union above which two regions are one.
 SAME_REGION = 0.85
+# The clear space around a logo.
+CLEARANCE = 0.6
+# Share of the page's width along its edges, where shadows, staples and torn corners are.
+EDGE = 0.012
 # How likely a logo is at these depths down the page. The foot counts, as the page may be upside down.
 DEPTHS, DEPTH_PRIORS = (0.17, 0.4, 0.6, 0.83), (1.0, 0.2, 0.2, 0.4)
+# The same by distance from the middle, in page widths. Notes and stamps are seldom centred.
+OFF_CENTRE, CENTRE_PRIORS = (0.03, 0.08), (1.0, 0.6)
 
 
 @dataclass(frozen=True)
@@ -112,17 +118,30 @@ def _weight(rect: Rect, pieces: Pieces) -> float:
     edge = mass - cv2.countNonZero(cv2.erode(inside, np.ones((3, 3), np.uint8), borderValue=(0,)))
     bulk = min(sqrt(mass) / pieces.glyph, 8.0)
     breadth = min(min(rect.width, rect.height) / pieces.glyph / 5.5, 1.0)
-    unlike_text = 0.12 + 0.88 * large**2
+    unlike_text = 0.12 + 0.88 * large**3
     density = sqrt(min(mass / rect.area / 0.22, 1.0))
     # A punch hole or a blot has hardly more edge than its box.
     intricacy = float(np.interp(edge / (2 * (rect.width + rect.height)), (1.0, 1.8), (0.3, 1.0)))
-    # Shadows, staples and torn corners touch the edge of the scan.
-    clear = 1.0 if rect.grown(3).share_in(Rect.of(pieces.mask)) == 1 else 0.3
-    return bulk * breadth * unlike_text * density * intricacy * clear
+    # Logos are wide or square. Streaks and shadows run down the page.
+    upright = rect.width / rect.height if pieces.sideways else rect.height / rect.width
+    shape = float(np.interp(upright, (1.6, 2.6), (1.0, 0.3)))
+    return bulk * breadth * unlike_text * density * intricacy * shape * _isolation(rect, mass, pieces)
+
+
+def _isolation(rect: Rect, mass: int, pieces: Pieces) -> float:
+    """1 with clear paper all round. Less for a part of something larger, for dirt, and at the scan's edge."""
+    page = Rect.of(pieces.mask)
+    around = rect.grown(round(CLEARANCE * pieces.glyph)).within(page)
+    crowding = (cv2.countNonZero(around.cut(pieces.mask)) - mass) / max(around.area - rect.area, 1)
+    inside = rect.grown(round(EDGE * min(page.width, page.height))).share_in(page) == 1
+    return (1.0 if inside else 0.35) * float(
+        np.interp(crowding * rect.area / mass, (0, 0.3, 0.7), (1, 0.55, 0.2))
+    )
 
 
 def _prior(rect: Rect, pieces: Pieces) -> float:
     height, width = pieces.mask.shape
     x, y = rect.centre
     depth = min(x, width - x) / width if pieces.sideways else y / height
-    return float(np.interp(depth, DEPTHS, DEPTH_PRIORS))
+    off_centre = abs((y / height if pieces.sideways else x / width) - 0.5)
+    return float(np.interp(depth, DEPTHS, DEPTH_PRIORS) * np.interp(off_centre, OFF_CENTRE, CENTRE_PRIORS))

@@ -20,7 +20,7 @@ EVENING, FAINT_DETAIL = 4.0, 10.0
 # The core is what lies deeper in the mark than this share of the greatest depth.
 CORE_DEPTH = 0.3
 # Length of all edges over SIZE. A triangle has 3, a ring with initials 9 and a coat of arms 20.
-PLAIN, ORNATE = 7.0, 17.0
+PLAIN = 7.0
 
 
 def detail(ink: Array) -> Array:
@@ -64,13 +64,17 @@ class Template:
         return self.intricacy < PLAIN
 
     @cached_property
-    def is_ornate(self) -> bool:
-        """Whether it is one intricate drawing, such as a crest, as opposed to words or a frame."""
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(self._printed)
-        if len(stats) < 2 or self.rect.width > 2 * self.rect.height:
-            return False
-        drawing = (labels == 1 + stats[1:, cv2.CC_STAT_AREA].argmax()).astype(np.uint8)
-        return _edge_length(drawing) / SIZE >= ORNATE
+    def pieces(self) -> Array:
+        """Each connected piece of print by its number, and 0 on paper."""
+        return cv2.connectedComponents(self._printed)[1]
+
+    @cached_property
+    def ornateness(self) -> float:
+        """The intricacy of its largest piece, which is high for a crest and low for words or a frame."""
+        areas = np.bincount(self.pieces.ravel())[1:]
+        if not len(areas) or self.rect.width > 2 * self.rect.height:
+            return 0.0
+        return _edge_length((self.pieces == 1 + areas.argmax()).astype(np.uint8)) / SIZE
 
     @cached_property
     def is_featureless(self) -> bool:

@@ -87,6 +87,6 @@ def _objection(match: Match, rivals: Sequence[Match], stranger: bool) -> str | N
 def _weakness(match: Match) -> str:
     if match.fit.verified and not match.in_head:
         return f"The logo of {match.sender} is only in the footer or the body, not in the letterhead."
-    if match.fit.close and match.fit.conflicts:
+    if match.fit.differs:
         return f"The logo resembles that of {match.sender}, but a part of it is different."
     return f"The logo resembles that of {match.sender}, but not closely enough."

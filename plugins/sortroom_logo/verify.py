@@ -1,5 +1,6 @@
 """The strict half of recognition: align a template with the page, then compare every part of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
 
@@ -7,11 +8,13 @@ import cv2
 import numpy as np
 
 from . import poses
-from .ink import Array, band, blurred
+from .ink import PRINTED, Array, band, blurred, opened
 from .template import MARGIN, Template, detail
 
 # Alignment, coarse to fine: reduction, iterations, and the correlation below which it gives up.
 STAGES = ((2, 15, 0.4), (1, 8, 0.35))
+# Likeness from which a guess needs no coarse stage, which missing parts would lead astray.
+NEAR = 0.25
 # Sigmas in pixels of the band that is aligned. It is wider than the one compared, to pull from afar.
 ALIGNED_BAND = (1.1, 4.4)
 # Longer axis over shorter. A fax at normal resolution or a photo at 35 degrees stays under it.
@@ -22,8 +25,16 @@ INTRICACIES, LIKENESS_NEEDED = (5.0, 9.0, 16.0), (0.82, 0.65, 0.47)
 INK_TOLERANCE, LETTER = 0.25, 4.0
 # Conflict above which a letter or figure has been replaced. Worn copies stay under it.
 MOST_CONFLICT = 0.028
-# Share of an ornate drawing that may conflict. Crests are reissued with another monogram or motto.
-ORNATE_LEEWAY = 0.12
+# Wear conflicts a little everywhere, so this many times the median is allowed on top, up to double.
+WEAR = 3.0
+# Pixels: the shortest stretch over which paper bends, and the farthest that it shifts the print.
+BEND, MOST_BEND = 31, 2.0
+# Share of a drawing that may conflict, by its ornateness. Crests are reissued with another monogram.
+ORNATENESSES, LEEWAYS = (13.0, 21.0), (0.0, 0.12)
+# A piece is absent if less than this share of it is inked, and this share of a mark's ink may be absent.
+TRACE, MOST_ABSENT = 0.2, 0.22
+# Pixels of solid print that may hang on a plain mark.
+MOST_OVERRUN = 20
 # Detail per pixel that is added to both sides of a correlation, so that two blank areas agree.
 BLANK_DETAIL = 0.004
 
@@ -35,23 +46,53 @@ class Fit:
     """Correlation of the detail, in the whole mark or in its core, whichever is lower."""
     close: bool
     """Whether the likeness is enough for a mark of this intricacy."""
-    conflicts: bool
-    """Whether some part has been replaced by other print."""
+    differs: bool
+    """Whether it is close, and yet some part is absent or has been replaced."""
 
     @property
     def verified(self) -> bool:
-        return self.close and not self.conflicts
+        return self.close and not self.differs
 
 
 def fit(template: Template, ink: Array, guess: Array) -> Fit | None:
     """Compare a template with the page near a guessed pose. None if they are nothing alike."""
-    pose = _aligned(template, ink, guess)
+    found = None
+    if likeness(template, poses.patch(ink, guess, template.ink.shape)) >= NEAR:
+        found = _compared(template, ink, _aligned(template, ink, guess, STAGES[-1:]))
+    if found and found.verified:
+        return found
+    again = _compared(template, ink, _aligned(template, ink, guess, STAGES))
+    return max(filter(None, (found, again)), key=lambda one: (one.verified, one.likeness), default=None)
+
+
+def _compared(template: Template, ink: Array, pose: Array | None) -> Fit | None:
     if pose is None:
         return None
     seen = poses.patch(ink, pose, template.ink.shape)
     alike = likeness(template, seen)
-    needed = float(np.interp(template.intricacy, INTRICACIES, LIKENESS_NEEDED))
-    return Fit(pose, alike, alike >= needed, _conflicts(template, seen))
+    close = alike >= np.interp(template.intricacy, INTRICACIES, LIKENESS_NEEDED)
+    return Fit(pose, alike, bool(close), bool(close) and _differs(template, seen))
+
+
+def _differs(template: Template, seen: Array) -> bool:
+    if _lacks_pieces(template, seen) or (template.is_plain and _runs_on(template, seen)):
+        return True
+    return _conflicts(template, seen) and _conflicts(template, _unbent(template, seen))
+
+
+def _lacks_pieces(template: Template, seen: Array) -> bool:
+    """Whether whole words or emblems are absent, as where only a shared word is printed."""
+    numbers = template.pieces.ravel()
+    inked = cv2.dilate(seen, np.ones((3, 3), np.uint8)).ravel() > PRINTED / 2
+    areas, present = np.bincount(numbers)[1:], np.bincount(numbers, inked)[1:]
+    return bool(areas[present < TRACE * areas].sum() > MOST_ABSENT * areas.sum())
+
+
+def _runs_on(template: Template, seen: Array) -> bool:
+    """Whether the print goes on past a plain mark, which is then only a corner of another."""
+    _, labels = cv2.connectedComponents(opened((seen > PRINTED).astype(np.uint8), 3, 3))
+    joined = np.isin(labels, labels[template.pieces > 0]) & (labels > 0)
+    return np.count_nonzero(joined & ~template.body) > MOST_OVERRUN
 
 
 def likeness(template: Template, seen: Array) -> float:
@@ -78,13 +119,24 @@ def conflict(template: Template, seen: Array) -> Array:
 
 
 def _conflicts(template: Template, seen: Array) -> bool:
-    share = float(np.mean(conflict(template, seen)[template.body] > MOST_CONFLICT))
-    return share > 0 and not (share < ORNATE_LEEWAY and template.is_ornate)
+    levels = conflict(template, seen)[template.body]
+    share = float(np.mean(levels > MOST_CONFLICT + min(WEAR * float(np.median(levels)), MOST_CONFLICT)))
+    return share > float(np.interp(template.ornateness, ORNATENESSES, LEEWAYS))
 
 
-def _aligned(template: Template, ink: Array, pose: Array) -> Array | None:
+def _unbent(template: Template, seen: Array) -> Array:
+    """Take out the bends of creased paper and perspective. They are too smooth to reshape a letter."""
+    flow = cv2.calcOpticalFlowFarneback(template.ink, seen, np.empty(0), 0.5, 0, BEND, 2, 5, 1.1, 0)
+    flow = np.clip(blurred(flow, BEND / 4), -MOST_BEND, MOST_BEND)
+    rows, columns = np.indices(seen.shape, np.float32)
+    return cv2.remap(seen, columns + flow[..., 0], rows + flow[..., 1], cv2.INTER_LINEAR)
+
+
+def _aligned(
+    template: Template, ink: Array, pose: Array, stages: Sequence[tuple[int, int, float]]
+) -> Array | None:
     """Enhanced correlation coefficient maximisation (Evangelidis and Psarakis, 2008)."""
-    for factor, iterations, needed in STAGES:
+    for factor, iterations, needed in stages:
         wanted = _reduced(template.ink, factor)
         height, width = wanted.shape
         frame = poses.reduction(factor)
