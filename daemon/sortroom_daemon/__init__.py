@@ -1,0 +1,1 @@
+"""The Sortroom service: command line, inbox watcher, intake loop and review desk."""

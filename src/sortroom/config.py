@@ -1,32 +1,190 @@
-"""config.yaml: its keys, defaults and checks."""
+"""config.yaml: its keys, their defaults and their checks."""
 
+import os
+import re
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
+
+OUTPUTS = ("departments", "review", "duplicates", "failed", "originals")
 
 
 class Section(BaseModel):
     """A part of config.yaml. Unknown keys are errors."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _folder_name(name: str) -> str:
+    from sortroom.routing.names import require_folder_name
+
+    return require_folder_name(name)
+
+
+def _template(source: str) -> str:
+    from sortroom.routing.templates import check
+
+    return check(source)
+
+
+Words = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Template = Annotated[str, AfterValidator(_template)]
 
 
 class Limits(Section):
-    megabytes: float = 1000
-    pages: int = 2000
-    megapixels: float = 300
+    megabytes: float = Field(default=1000, gt=0)
+    pages: int = Field(default=2000, gt=0)
+    megapixels: float = Field(default=300, gt=0)
+    seconds: float = Field(default=60, gt=0, le=86400)
+    """For one analyzer on one page."""
+
+
+class Split(Section):
+    separator: re.Pattern[str] | None = None
+    first_page: re.Pattern[str] | None = None
+    blank: bool = False
+    every: int | None = Field(default=None, gt=0)
+    letterhead: bool = False
+    drop_blank: bool = False
+
+
+class Inbox(Section):
+    path: Path
+    name: str = ""
+    split: Split | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, value: Any) -> Any:
+        return {"path": value} if isinstance(value, str | Path) else value
+
+
+class Condition(Section):
+    """What some value of a key must satisfy. With nothing set, that there is a value."""
+
+    equals: Words = ()
+    contains: Words = ()
+    pattern: re.Pattern[str] | None = None
+    more_than: float | None = None
+    less_than: float | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_value(cls, value: Any) -> Any:
+        return {"equals": value} if isinstance(value, str | list) else value
+
+
+class Rule(Section):
+    name: str = ""
+    when: dict[str, Condition] = Field(min_length=1)
+    department: Annotated[str, AfterValidator(_folder_name)] | None = None
+    review: bool = False
+    path: Template | None = None
+
+    @model_validator(mode="after")
+    def _one_outcome(self) -> Self:
+        if bool(self.department) == self.review:
+            raise ValueError("give either `department: NAME` or `review: true`")
+        return self
+
+
+class Desk(Section):
+    enabled: bool = True
+    host: str = "127.0.0.1"
+    port: int = Field(default=8470, ge=0, le=65535)
+    url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
+    """The address in the browser, where it is not host and port."""
+
+
+class Cluster(Section):
+    broker: str = Field(pattern=r"^(rediss?|redis\+socket)://")
+    scans_at_once: int = Field(default=16, gt=0)
 
 
 class Config(Section):
     root: Path = Path()
+    """The folder of config.yaml. Not a key of the file."""
+    inbox: Annotated[tuple[Inbox, ...], BeforeValidator(_listed), Field(min_length=1)] = Field(
+        default_factory=lambda: (Inbox(path=Path("inbox")),)
+    )
+    departments: Path = Path("departments")
+    review: Path = Path("review")
+    duplicates: Path = Path("duplicates")
+    failed: Path = Path("failed")
+    originals: Path = Path("originals")
     logos: Path = Path("logos")
-    date_order: str | None = None
-    limits: Limits = Limits()
-    pdf_passwords: tuple[str, ...] = ()
+    plugins: Path = Path("plugins")
+    database: str = "sqlite:///sortroom.db"
+    date_order: Literal["DMY", "MDY", "YMD"] | None = None
+    settle_seconds: float = Field(default=5, ge=0)
+    incomplete_seconds: float = Field(default=900, ge=0)
+    pdf_passwords: Words = Field(default=(), repr=False)
+    limits: Limits = Field(default_factory=Limits)
+    workers: int | None = Field(default=None, gt=0)
+    file_mode: int | None = None
+    file_group: str | None = None
+    path: Template = "{{ date }}_{{ sender }}_{{ name }}"
+    rules: tuple[Rule, ...] = ()
     settings: dict[str, dict[str, Any]] = {}
+    desk: Desk = Field(default_factory=Desk)
+    cluster: Cluster | None = None
+    log_format: Literal["text", "json"] = "text"
+
+    @field_validator("date_order", mode="before")
+    @classmethod
+    def _any_case(cls, value: Any) -> Any:
+        return value.strip().upper() if isinstance(value, str) else value
+
+    @field_validator("file_mode", mode="before")
+    @classmethod
+    def _octal(cls, value: Any) -> Any:
+        if isinstance(value, str) and not re.fullmatch(r"(0o?)?[4-7][0-7]{2}", value):
+            raise ValueError("write it in octal and let the owner read, such as 640")
+        return int(value, 8) if isinstance(value, str) else value
+
+    @property
+    def private(self) -> Path:
+        """Sortroom's own files: locks, the desk's secret and parts of stacks that wait to be filed."""
+        return self.root / ".sortroom"
 
     @property
     def cache(self) -> Path:
         """A folder for what can be made again. It may not exist yet."""
-        return self.root / ".sortroom" / "cache"
+        return self.private / "cache"
+
+    @property
+    def parts(self) -> Path:
+        """Holds a folder of parts for each stack, until they have been filed."""
+        return self.private / "parts"
+
+    def at(self, root: Path) -> "Config":
+        """The same settings, with relative paths starting at `root`."""
+
+        def placed(path: Path) -> Path:
+            return Path(os.path.normpath(root / os.path.expanduser(path)))
+
+        inboxes = tuple(
+            inbox.model_copy(
+                update={"path": placed(inbox.path), "name": inbox.name or placed(inbox.path).name}
+            )
+            for inbox in self.inbox
+        )
+        folders = {key: placed(getattr(self, key)) for key in (*OUTPUTS, "logos", "plugins")}
+        return self.model_copy(update={"root": root, "inbox": inboxes, **folders})
+
+    def relative(self, path: Path) -> str:
+        """A path as the index stores it: from the config's folder if it lies below, else absolute."""
+        return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)

@@ -13,6 +13,14 @@ class ConfigError(SortroomError):
     exit_code = 2
 
 
+class BadName(SortroomError, ValueError):
+    """A sender or department cannot have this name."""
+
+
+class NotFound(SortroomError):
+    """The index has no such document."""
+
+
 class UnreadableScan(SortroomError):
     """The file is not a scan that can be read, and waiting will not change that."""
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from sortroom.errors import SortroomError
+
 
 class Box(NamedTuple):
     """A rectangle in fractions of the page as it is displayed, from the top left."""
@@ -35,6 +37,18 @@ class Box(NamedTuple):
         top, left = max(round(self.y * shape[0]), 0), max(round(self.x * shape[1]), 0)
         bottom, right = round(self.bottom * shape[0]), round(self.right * shape[1])
         return slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
+
+
+def parse_box(text: str) -> Box:
+    try:
+        box = Box(*map(float, text.split(",")))
+    except (TypeError, ValueError):
+        box = None
+    if not (box and min(box) >= 0 and min(box[2:]) > 0 and box.right <= 1.01 and box.bottom <= 1.01):
+        raise SortroomError(
+            f"{text!r} is not a box. Give X,Y,W,H as fractions of the page: 0.1,0.05,0.3,0.1."
+        )
+    return box
 
 
 @dataclass(frozen=True)

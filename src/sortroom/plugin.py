@@ -42,7 +42,7 @@ class Analyzer(Extension):
     """Turns a scan into findings. It changes nothing, so it may run twice, and on any machine."""
 
     provides: ClassVar[tuple[str, ...]] = ()
-    """The keys of its findings. Rules and other analyzers ask for it by these."""
+    """The keys of its findings, by which rules and other analyzers ask for it. By default, its name."""
     needs: ClassVar[tuple[str, ...]] = ()
     """Keys whose analyzers must run first. Their findings are in `scan.findings`."""
     before_filing: ClassVar[bool] = False

@@ -1,13 +1,18 @@
-"""Run analyzers on a file with no daemon."""
+"""Run an analyzer on a file with no daemon, for a plugin's tests."""
 
 from pathlib import Path
 from typing import Any
 
-from sortroom import senders
 from sortroom.config import Config
+from sortroom.configfile import validate
 from sortroom.findings import Finding
 from sortroom.pages import open_scan
 from sortroom.plugin import Analyzer, LogoAnalyzer
+from sortroom.routing.evidence import Evidence, Origin
+from sortroom.senders import samples
+from sortroom.work.examination import Examination
+from sortroom.work.jobs import Job
+from sortroom.work.toolkit import Toolkit
 
 
 def analyze(
@@ -17,9 +22,15 @@ def analyze(
     settings: dict[str, Any] | None = None,
     config: Config | None = None,
 ) -> list[Finding]:
+    """The analyzer's findings, after the installed analyzers that it needs. Its errors are raised."""
     config = config or Config()
-    made = analyzer(analyzer.Settings.model_validate(settings or {}), config)
+    made = analyzer(validate(analyzer.Settings, settings or {}, "settings"), config)
     if isinstance(made, LogoAnalyzer):
-        made.load(senders.samples(config.logos))
+        made.load(samples(config.logos))
     with open_scan(path, config) as scan:
+        if made.needs:
+            job = Job(str(path), Origin(Path(path).name))
+            evidence: Evidence = Examination(Toolkit(config, {}, lambda step: None), scan, job).evidence
+            for key in made.needs:
+                evidence.values(key)
         return list(made.analyze(scan))

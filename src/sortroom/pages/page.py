@@ -69,7 +69,7 @@ class Page:
     def dpi(self) -> float:
         """The finest resolution on offer."""
         height, width = self._levels(colour=True)[0].shape[:2]
-        return max(width / self.inches[0], height / self.inches[1])
+        return float(max(width / self.inches[0], height / self.inches[1]))
 
     @cached_property
     def layer(self) -> tuple[Line, ...]:
@@ -95,7 +95,7 @@ class Page:
     @cached_property
     def is_blank(self) -> bool:
         """Whether there is nothing but specks, punch holes and shadows along the edges."""
-        grey = self.grey(dpi=100)
+        grey = self.grey(dpi=min(self.dpi, 100))
         rows, columns = (round(0.02 * side) for side in grey.shape)
         inner = grey[rows : grey.shape[0] - rows, columns : grey.shape[1] - columns]
         paper = cv2.dilate(inner, np.ones((9, 9), np.uint8))

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,10 +19,17 @@ from sortroom.pages import wholeness
 from sortroom.pages.page import PIXEL_BUDGET, Pixels, paper_size
 
 Image.MAX_IMAGE_PIXELS = None  # limits.megapixels is checked here, for every page and before decoding
-FORMATS = ["TIFF", "JPEG", "PNG", "BMP", "GIF", "WEBP"]
 SCANNER_DPI = 100  # 72 and 96 are what programs write when they do not know
 THUMBNAIL = 1  # the bit of NewSubfileType
-HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
+SIGNATURES = {  # a file with one of these that will not open is unfinished; one without is something else
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "JPEG": rb"\xff\xd8\xff",
+    "PNG": rb"\x89PNG",
+    "WEBP": rb"RIFF....WEBP",
+    "BMP": rb"BM....\0\0",
+    "GIF": rb"GIF8",
+    "HEIF": rb"....ftyp(hei|hev|mif1|msf1)",
+}
 
 
 @contextmanager
@@ -31,7 +39,7 @@ def _decoding() -> Iterator[None]:
         try:
             yield
         except UnidentifiedImageError as error:
-            raise IncompleteScan("not a PDF or a picture, or cut off before its contents") from error
+            raise IncompleteScan("the picture is cut off before its contents") from error
         except UnreadableScan:
             raise
         except Exception as error:  # Pillow's decoders raise all sorts
@@ -42,16 +50,21 @@ def _decoding() -> Iterator[None]:
 
 def _open(file: BinaryIO) -> Image.Image:
     file.seek(0)
-    if not file.read(12)[4:].startswith(HEIF_BRANDS):
-        return Image.open(file, formats=FORMATS)
-    try:
-        import pillow_heif
-    except ImportError:
-        raise UnreadableScan(
-            "HEIC needs the extra: install sortroom[heif], then run `sortroom retry`"
-        ) from None
-    pillow_heif.register_heif_opener(decode_threads=1)
-    return Image.open(file, formats=["HEIF"])
+    header = file.read(16)
+    kind = next((kind for kind, signature in SIGNATURES.items() if re.match(signature, header, re.S)), None)
+    if kind is None and (len(header) < 16 or not any(header)):
+        raise IncompleteScan("the file's start was never written")
+    if kind is None:
+        raise UnreadableScan(f"not a scan: the formats are PDF, {', '.join(SIGNATURES)}")
+    if kind == "HEIF":
+        try:
+            import pillow_heif
+        except ImportError:
+            raise UnreadableScan(
+                "HEIC needs the extra `heif`: install it, then run `sortroom retry`"
+            ) from None
+        pillow_heif.register_heif_opener(decode_threads=1)
+    return Image.open(file, formats=[kind])
 
 
 class RasterSource:

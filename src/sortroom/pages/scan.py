@@ -1,5 +1,6 @@
 """Opening a file as a scan, judged by its content."""
 
+import copy
 import os
 from collections import deque
 from collections.abc import Callable
@@ -37,6 +38,12 @@ class Scan:
     def best(self, key: str) -> Finding | None:
         """The most confident finding so far with this key."""
         return best(self.findings, key)
+
+    def only(self, page: Page) -> "Scan":
+        """A view in which this page is the whole scan, with no findings yet."""
+        view = copy.copy(self)
+        view.pages, view.findings = (page,), []
+        return view
 
     def extract(self, numbers: list[int]) -> bytes:
         """A file of the same kind with only these pages, copied without recompression."""

@@ -37,10 +37,31 @@ def check_picture(image: Image.Image, file: BinaryIO) -> None:
         raise IncompleteScan("the JPEG is cut off: it has no end marker")
     if image.format == "GIF" and not _tail(file).rstrip().endswith(b";"):
         raise IncompleteScan("the GIF is cut off: it has no end marker")
+    if image.format == "WEBP" and not _ends_in_data(file, file.seek(0, os.SEEK_END)):
+        raise IncompleteScan("the WebP is cut off: its end was never written")
+    if image.format == "HEIF" and not _has_all_boxes(file):
+        raise IncompleteScan("the HEIC is cut off: its data is shorter than it declares")
     if image.format == "PNG":
         image.verify()
     if isinstance(image, TiffImagePlugin.TiffImageFile) and not _has_all_strips(image.tag_v2, file):
         raise IncompleteScan(f"the TIFF is cut off at page {image.tell() + 1}")
+
+
+def _has_all_boxes(file: BinaryIO) -> bool:
+    size, position = file.seek(0, os.SEEK_END), 0
+    while position + 8 <= size:
+        file.seek(position)
+        header = file.read(16)
+        length = int.from_bytes(header[:4])
+        if not header[4:8].isalnum() or length == 0:  # a maker's trailer, or a box that runs to the end
+            break
+        position += max(int.from_bytes(header[8:]) if length == 1 else length, 8)
+    return position <= size and _ends_in_data(file, size)
+
+
+def _ends_in_data(file: BinaryIO, end: int) -> bool:
+    file.seek(max(end - UNWRITTEN_BYTES, 0))
+    return any(file.read(min(end, UNWRITTEN_BYTES)))
 
 
 def _has_all_strips(tags: TiffImagePlugin.ImageFileDirectory_v2, file: BinaryIO) -> bool:
@@ -50,8 +71,7 @@ def _has_all_strips(tags: TiffImagePlugin.ImageFileDirectory_v2, file: BinaryIO)
     end = max((start + length for start, length in zip(starts, lengths, strict=False)), default=0)
     if end > size or (tags.next or 0) >= size:
         return False
-    file.seek(max(end - UNWRITTEN_BYTES, 0))
-    return tags.get(TiffImagePlugin.COMPRESSION, 1) == 1 or any(file.read(UNWRITTEN_BYTES))
+    return tags.get(TiffImagePlugin.COMPRESSION, 1) == 1 or not end or _ends_in_data(file, end)
 
 
 def _has_jpeg_end(file: BinaryIO) -> bool:

@@ -1,0 +1,161 @@
+"""Commands that answer questions, and change nothing."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sortroom_daemon.cli.common import (
+    FILE,
+    Workspace,
+    box_option,
+    command,
+    json_option,
+    print_json,
+    say,
+    table,
+)
+
+if TYPE_CHECKING:
+    from sortroom.findings import Box
+
+PAGE_OF_RESULTS = 50
+STATUS = click.Choice(["filed", "review", "duplicate", "failed", "split", "waiting"], case_sensitive=False)
+
+
+def _findings_table(findings: Iterable[Mapping[str, Any]]) -> None:
+    rows = [
+        (f["key"], f["value"][:200], f"{f['confidence']:.2f}", f["page"], f["analyzer"])
+        for f in findings
+        if f["key"] not in ("text", "logo")
+    ]
+    if rows:
+        say("")
+        table(("finding", "value", "confidence", "page", "analyzer"), rows)
+
+
+@command()
+@click.argument("words", nargs=-1)
+@click.option("--sender", help="Only this sender.")
+@click.option("--department", help="Only this department.")
+@click.option("--status", type=STATUS, help="Only this status.")
+@click.option("--since", metavar="DATE", help="From this day, month or year on: 2024-03-14, 2024-03, 2024.")
+@click.option("--until", metavar="DATE", help="Up to the end of this day, month or year.")
+@click.option("--finding", "findings", multiple=True, metavar="KEY[=VALUE]", help="Only with this finding.")
+@click.option("--logo", type=FILE, help="Only with the logo in this picture or scan, taught or not.")
+@box_option
+@click.option("--limit", type=click.IntRange(0, 10**9), help="0 for all.  [default: 50; all with --csv]")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet.")
+@json_option
+def search(
+    workspace: Workspace,
+    words: tuple[str, ...],
+    findings: tuple[str, ...],
+    logo: Path | None,
+    box: "Box | None",
+    limit: int | None,
+    as_csv: bool,
+    as_json: bool,
+    **filters: Any,
+) -> None:
+    """Find documents by words, sender, date, finding or logo."""
+    from sortroom.index import documents
+
+    if logo:
+        from sortroom.mailroom import teaching
+
+        filters["ids"] = teaching.find_logo(workspace.room(), logo, box)
+    index = workspace.index()
+    limit = PAGE_OF_RESULTS if limit is None and not as_csv else limit or None
+    wanted = {key: value if equals else None for key, equals, value in (f.partition("=") for f in findings)}
+    found = index.search(" ".join(words), findings=wanted, limit=limit, **filters)
+    if as_csv:
+        from sortroom.index import spreadsheet
+
+        sys.stdout.buffer.writelines(spreadsheet.lines(found))
+    elif as_json:
+        print_json([documents.as_json(document) for document in found])
+    elif found:
+        columns = ("id", "date", "status", "sender", "path", "match")[: 6 if words else 5]
+        rows = (
+            (d.id, d.date, d.status, d.sender, index.config.relative(d.path), "".join(d.snippet))
+            for d in found
+        )
+        table(columns, (row[: len(columns)] for row in rows))
+    else:
+        click.echo("Nothing found.", err=True)
+    if len(found) == limit:
+        click.echo(f"These are the first {limit}. --limit 0 gives all.", err=True)
+
+
+@command()
+@click.argument("id", type=int)
+@click.option("--text", is_flag=True, help="Print only the full text.")
+@json_option
+def show(workspace: Workspace, id: int, text: bool, as_json: bool) -> None:
+    """Show a document: where it is and why, its findings and its history."""
+    record = workspace.index().describe(id)
+    if as_json:
+        return print_json(record)
+    if text:
+        for line in (record["text"] or "").splitlines():
+            say(line)
+        return None
+    table(("", ""), ((k, v) for k, v in record.items() if v and k not in ("findings", "history", "text")))
+    _findings_table(record["findings"])
+    say("")
+    columns = ("at", "event", "actor", "path", "reason")
+    return table(columns, ([event[column] for column in columns] for event in record["history"]))
+
+
+@command()
+@json_option
+def status(workspace: Workspace, as_json: bool) -> None:
+    """Say whether the daemon runs, what waits and what has been placed."""
+    from sortroom.index import overview
+    from sortroom_daemon.inbox import listing
+    from sortroom_daemon.service import pulse
+
+    index = workspace.index()
+    running = pulse.is_running(index.config)
+    pauses = pulse.published_pauses(index.config) if running else []
+    inbox = sum(len(listing.look(inbox.path).files) for inbox in index.config.inbox)
+    waiting, counts = {"inbox": inbox, **overview.backlog(index)}, index.counts()
+    if as_json:
+        return print_json({"running": running, "paused": pauses, **waiting, "documents": counts})
+    state = [("daemon", "running" if running else "not running"), *(("paused", reason) for reason in pauses)]
+    names = {"inbox": "in the inbox", "unindexed": "to be indexed", "actions": "actions to do"}
+    return table(("", ""), [*state, *((names[key], n) for key, n in waiting.items()), *counts.items()])
+
+
+@command()
+@click.argument("files", nargs=-1, required=True, type=FILE)
+@click.option("--all", "complete", is_flag=True, help="Also run the analyzers that come after filing.")
+@click.option("--draw", is_flag=True, help="Write pictures of the evidence to ./evidence/.")
+@json_option
+def analyze(workspace: Workspace, files: tuple[Path, ...], complete: bool, draw: bool, as_json: bool) -> None:
+    """Show the findings and the decision for files, and move nothing."""
+    from sortroom.mailroom import previewing
+
+    room, reports = workspace.room(), []
+    pictures = Path("evidence") if draw else None
+    for report in room.each(
+        lambda file: previewing.preview(room, file, complete=complete, pictures=pictures), files
+    ):
+        if as_json:
+            reports.append(report)
+            continue
+        table(
+            ("", ""), ((key, value) for key, value in report.items() if value and not isinstance(value, list))
+        )
+        _findings_table(report["findings"])
+        for picture in report["pictures"]:
+            say(f"Wrote {picture}")
+        say("")
+    if as_json:
+        print_json(reports)
+
+
+COMMANDS = [search, show, status, analyze]

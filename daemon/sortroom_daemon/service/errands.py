@@ -1,0 +1,70 @@
+"""Work that the index holds for the daemon: parts of stacks, scans to check again, and chores."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from sortroom import senders
+from sortroom.index import Document
+from sortroom.index.schema import documents
+from sortroom.mailroom import Mailroom, chores, revisiting
+from sortroom.work.jobs import PluginReport
+from sortroom.work.pool import Pool
+from sortroom_daemon.service.lanes import Lanes
+from sortroom_daemon.service.pauses import Pauses
+
+Errand = tuple[int, Callable[[], Document | None]]
+
+
+class Errands:
+    """At most one at a time for each document. An errand returns the document if it has moved it."""
+
+    def __init__(
+        self,
+        room: Mailroom,
+        workers: Pool,
+        plugins: Sequence[PluginReport],
+        wake: Callable[[], None],
+        on_placed: Callable[[Document], None],
+    ) -> None:
+        self._room, self._workers, self._plugins, self._on_placed = room, workers, plugins, on_placed
+        self._tree = senders.Tree(room.config.logos)
+        self.lanes: Lanes[int] = Lanes(workers.size, wake)
+        self.pauses: Pauses[int] = Pauses()
+
+    def step(self, *, scans_wait: bool) -> None:
+        for id, future in self.lanes.finished():
+            if error := future.exception():
+                self.pauses.refuse(id, error)
+                continue
+            self.pauses.clear(id)
+            if moved := future.result():
+                self._on_placed(moved)
+        if not self.lanes.free:
+            return
+        retry = self.pauses.due()
+        busy = {*self.lanes.running, *(id for id in self.pauses if id != retry)}
+        for id, errand in self._pending(busy, scans_wait):
+            if id not in self.lanes.running:
+                self.lanes.start(id, errand)
+            if not self.lanes.free:
+                return
+        if (
+            retry is not None and retry not in self.lanes.running and not scans_wait
+        ):  # someone else has done it
+            self.pauses.clear(retry)
+
+    def _pending(self, busy: set[int], scans_wait: bool) -> Iterator[Errand]:
+        room, count, free = self._room, self._workers.size, documents.c.id.not_in(busy)
+        for part in room.index.where(documents.c.status == "waiting", free, limit=count):
+            yield part.id, partial(revisiting.place_part, room, part)
+        if scans_wait:
+            return
+        fingerprint = self._tree.current()[1]
+        for document in room.index.where(revisiting.unchecked(fingerprint), free, limit=count):
+            yield document.id, partial(self._recheck, document, fingerprint)
+        for chore in chores.due(room, busy, count):
+            yield chore.document, partial(chores.do, room, chore, self._workers, self._plugins)
+
+    def _recheck(self, document: Document, fingerprint: str) -> Document | None:
+        checked = revisiting.recheck(self._room, document, fingerprint, self._workers)
+        return checked if checked.path != document.path else None

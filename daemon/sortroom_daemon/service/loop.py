@@ -1,0 +1,135 @@
+"""The daemon's main loop."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from queue import Empty, SimpleQueue
+
+from sortroom import posix
+from sortroom.config import Config
+from sortroom.errors import SortroomError, Unavailable
+from sortroom.index import Document
+from sortroom.mailroom import Mailroom, upkeep
+from sortroom.work.jobs import PluginReport
+from sortroom.work.pool import Pool
+from sortroom_daemon.service.errands import Errands
+from sortroom_daemon.service.intake import POLL_SECONDS, Intake
+from sortroom_daemon.service.pauses import Pauses
+from sortroom_daemon.service.pulse import Pulse, publish_pauses
+
+log = logging.getLogger("sortroom")
+DRAIN_PATIENCE = 30.0  # seconds that `run --once` waits for an unfinished file, or for a pause to end
+ERRAND_SECONDS = 0.2  # between looks at the index while scans keep the loop turning
+
+
+class Loop:
+    """Runs one configuration. Whatever it has in hand when it stops is done again by the next."""
+
+    def __init__(
+        self,
+        config: Config,
+        pools: tuple[Pool, Pool],
+        plugins: list[PluginReport],
+        on_placed: Callable[[Document], None],
+    ) -> None:
+        self.pulse = Pulse()
+        self._config, self._pools, self._on_placed = config, pools, on_placed
+        self._wakes: SimpleQueue[None] = SimpleQueue()  # unlike an Event, safe to use in a signal handler
+        self._upkeep: Pauses[str] = Pauses()
+        self._kept_at = self._errands_at = self._progress_at = 0.0
+        self._exits = ExitStack()
+        self.room = self._exits.enter_context(Mailroom(config, pools[0]))
+        self._intake = Intake(self.room, self.wake, self._placed)
+        self._errands = Errands(self.room, pools[1], plugins, self.wake, self._placed)
+        for close in (self._errands.lanes.close, self._intake.close, pools[0].close, pools[1].close):
+            self._exits.callback(close)
+        upkeep.sweep_parts(self.room)
+        publish_pauses(config, [])
+
+    def wake(self) -> None:
+        self._wakes.put(None)
+
+    def run(self, should_stop: Callable[[], bool], *, once: bool) -> None:
+        self._progress_at = time.monotonic()
+        while not should_stop():
+            wait = self._turn()
+            if once and wait > 0 and self._is_drained():
+                return
+            with suppress(Empty):
+                self._wakes.get(timeout=max(wait, 0))
+                while True:
+                    self._wakes.get_nowait()
+
+    def _placed(self, document: Document) -> None:
+        self._progress_at = time.monotonic()
+        self._on_placed(document)
+
+    def _turn(self) -> float:
+        now = time.monotonic()
+        if now - self._kept_at >= POLL_SECONDS / 2:
+            self._kept_at = now
+            self._guarded("journal", self._keep_house)
+        wait = self._intake.step()
+        scans_wait = bool(self._intake.unread)
+        if not scans_wait or now - self._errands_at >= ERRAND_SECONDS:
+            self._errands_at = now
+            self._guarded("errands", lambda: self._errands.step(scans_wait=scans_wait))
+        self._report()
+        return wait
+
+    def _guarded(self, name: str, work: Callable[[], None]) -> None:
+        try:
+            work()
+            self._upkeep.clear(name)
+        except (SortroomError, OSError) as error:
+            self._upkeep.refuse(name, error)
+
+    def _keep_house(self) -> None:
+        posix.notify_systemd("WATCHDOG=1")
+        for pool in self._pools:
+            pool.release_idle()
+        filer = self.room.filer
+        if self._intake.claims or filer.has_unfinished():
+            with filer.turn():
+                filer.return_strays(self._intake.claims)
+            for reason in filer.stuck.values():
+                raise Unavailable(reason)
+
+    def _report(self) -> None:
+        sources = (self._intake.pauses, self._errands.pauses, self._upkeep)
+        pauses = list(dict.fromkeys([*self._intake.troubles, *(r for each in sources for r in each.reasons)]))
+        if pauses != self.pulse.pauses:
+            for trouble in set(self._intake.troubles).difference(self.pulse.pauses):
+                log.warning("%s", trouble)
+            publish_pauses(self._config, pauses)
+        self.pulse.beat, self.pulse.waiting, self.pulse.pauses = (
+            time.monotonic(),
+            len(self._intake.arrivals),
+            pauses,
+        )
+
+    def _is_working(self) -> bool:
+        intake = self._intake
+        fresh = any(key not in each.pauses for each in (intake, self._errands) for key in each.lanes.running)
+        return bool(fresh or intake.unread or any(wait <= DRAIN_PATIENCE for wait in intake.read.values()))
+
+    def _is_drained(self) -> bool:
+        if not self._is_working():
+            self._intake.look()
+            self._intake.give_up_on_old_files()
+            self._turn()
+        if self._is_working():
+            self._progress_at = time.monotonic()
+            return False
+        if self.pulse.pauses and time.monotonic() - self._progress_at > DRAIN_PATIENCE:
+            raise Unavailable(f"Stopped with work left, and nothing lost: {'; '.join(self.pulse.pauses[:3])}")
+        if not self.pulse.pauses:
+            for arrival in self._intake.read:
+                log.warning(
+                    "%s is still being written, or is cut off. It stays for the next run.", arrival.path
+                )
+        return not self.pulse.pauses
+
+    def close(self) -> None:
+        self._exits.close()

@@ -1,0 +1,36 @@
+"""Barcodes and QR codes on every page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from sortroom import Analyzer, Box, Finding, hookimpl
+
+if TYPE_CHECKING:
+    from sortroom import Scan
+
+DPI = 200  # a bar of 0.25 mm, the narrowest in office use, is two pixels wide
+
+
+class Barcodes(Analyzer):
+    name = "barcode"
+
+    def analyze(self, scan: Scan) -> Iterator[Finding]:
+        import zxingcpp
+
+        for page in scan.pages:
+            pixels = page.grey(dpi=min(page.dpi, DPI))
+            height, width = pixels.shape
+            for code in zxingcpp.read_barcodes(pixels, try_invert=False):
+                at = code.position
+                corners = (at.top_left, at.top_right, at.bottom_right, at.bottom_left)
+                box = Box.around((corner.x / width, corner.y / height) for corner in corners)
+                yield Finding(
+                    "barcode", code.text, page=page.number, box=box, details={"format": code.format.name}
+                )
+
+
+@hookimpl
+def sortroom_analyzers() -> Iterable[type[Analyzer]]:
+    return [Barcodes]

@@ -1,0 +1,55 @@
+"""Reading one page: from its text layer where that is sound, else from its pixels."""
+
+import shutil
+from itertools import groupby
+
+import numpy as np
+import pytesseract
+from PIL import Image
+
+from sortroom import Page, ocr
+from sortroom.pages import Pixels
+
+OCR_DPI = (150, 200)  # Tesseract loses small print below the first, and gains little above the second
+SURE_CONFIDENCE = 60  # Tesseract's mean over words, of 100; upside-down print gets about 35
+GLANCE_SIDE = 640  # pixels: enough to see which way the lines run
+LAYOUT, SPARSE = 3, 11  # Tesseract's page segmentation modes
+
+
+def read_page(page: Page, engine: str, languages: str) -> str:
+    if page.layer:
+        return "\n".join(line.text for line in page.layer)
+    if page.is_blank:
+        return ""
+    if engine == "ppocr" or (engine == "auto" and not shutil.which("tesseract")):
+        return "\n".join(line.text for line in page.lines)
+    dpi = min(max(page.dpi, OCR_DPI[0]), OCR_DPI[1], 2 * page.dpi)
+    pixels = page.grey(dpi=dpi)
+    text, confidence = _tesseract(pixels, dpi, languages, LAYOUT)
+    if confidence >= SURE_CONFIDENCE:
+        return text
+    # Most pages are upright, so only a poor reading pays for finding out which way up this one is.
+    regions = ocr.detect(pixels, GLANCE_SIDE)
+    if turns := _turns_to_upright(pixels, regions):
+        return _tesseract(np.rot90(pixels, turns), dpi, languages, LAYOUT)[0]
+    if regions and not text:  # words that the layout step took for a picture
+        return _tesseract(pixels, dpi, languages, SPARSE)[0]
+    return text
+
+
+def _turns_to_upright(pixels: Pixels, regions: list[ocr.Region]) -> int:
+    """Quarter turns anticlockwise."""
+    level, standing = ([r for r in regions if (r.angle >= 45) == stands] for stands in (False, True))
+    on_its_side = sum(r.length for r in standing) > sum(r.length for r in level)
+    return on_its_side + 2 * ocr.is_upside_down(pixels, standing if on_its_side else level)
+
+
+def _tesseract(pixels: Pixels, dpi: float, languages: str, mode: int) -> tuple[str, float]:
+    image = Image.fromarray(np.ascontiguousarray(pixels))
+    image.format = "PPM"  # pytesseract would spend its time compressing a PNG
+    options = f"--dpi {max(dpi, 70):.0f} --psm {mode} -c tessedit_create_tsv=1"
+    table = pytesseract.run_and_get_output(image, "tsv", languages, options)
+    rows = (line.split("\t") for line in table.splitlines()[1:])
+    words = [row for row in rows if len(row) == 12 and row[11].strip()]
+    lines = (" ".join(row[11] for row in line) for _, line in groupby(words, key=lambda row: row[2:5]))
+    return "\n".join(lines), sum(float(row[10]) for row in words) / max(len(words), 1)

@@ -1,0 +1,4 @@
+"""Moving files, exactly once. Every move goes through `journal.Filer`."""
+
+CLAIM_PREFIX = ".sortroom-claim-"
+"""Starts the hidden name of a scan that is being moved."""

@@ -1,0 +1,46 @@
+"""Figures about the whole index, for `sortroom status`, the desk and metrics."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+
+from sqlalchemy import func, select
+
+from sortroom.index.reading import Index
+from sortroom.index.schema import chores, documents
+from sortroom.routing.evidence import PERSON
+
+
+@dataclass(frozen=True)
+class Period:
+    per_day: dict[str, dict[str, int]]
+    """Scans by local day of arrival, then by status. Every day is present, oldest first."""
+    per_department: dict[str, int]
+    unaided: float | None
+    """Of the scans that were filed or sent to review, the share filed with no person's help."""
+
+
+def backlog(index: Index) -> dict[str, int]:
+    """How many documents wait for their full text, and how many actions wait to be done."""
+    with index.database.read() as connection:
+        total, actions = connection.execute(select(func.count(), func.count(chores.c.action))).one()
+    return {"unindexed": total - actions, "actions": actions}
+
+
+def recent(index: Index, days: int = 14) -> Period:
+    d = documents.c
+    per_day: dict[str, dict[str, int]] = {}
+    per_department: dict[str, int] = {}
+    unaided = 0
+    with index.database.read() as connection:
+        for day in (date.today() - timedelta(ago) for ago in reversed(range(days))):
+            start, end = (datetime.combine(day + timedelta(n), time()).astimezone(UTC) for n in (0, 1))
+            groups = (d.status, d.department, d.decided_by)
+            counted = select(*groups, func.count()).where(d.received_at >= start, d.received_at < end)
+            statuses = per_day[day.isoformat()] = {}
+            for status, department, decided_by, count in connection.execute(counted.group_by(*groups)):
+                statuses[status] = statuses.get(status, 0) + count
+                if status == "filed":
+                    per_department[department] = per_department.get(department, 0) + count
+                    unaided += count * (decided_by != PERSON)
+    handled = sum(day.get("filed", 0) + day.get("review", 0) for day in per_day.values())
+    return Period(per_day, per_department, unaided / handled if handled else None)

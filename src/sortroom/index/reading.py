@@ -1,0 +1,144 @@
+"""The Python API for asking the index."""
+
+import calendar
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import ColumnElement, func, select
+
+from sortroom import configfile
+from sortroom.config import Config
+from sortroom.errors import NotFound, SortroomError
+from sortroom.findings import Finding
+from sortroom.index import schema, search
+from sortroom.index.database import Database
+from sortroom.index.documents import SELECT_DOCUMENTS, Document, Event, as_json, to_document, to_finding
+from sortroom.index.schema import documents
+
+LARGEST_ID = 2**31 - 1
+
+
+def iso_day(value: str | date, *, last: bool = False) -> str:
+    """A day as YYYY-MM-DD. A year or a month stands for its first day, or its last."""
+    parts = re.fullmatch(
+        r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?",
+        str(value.date() if isinstance(value, datetime) else value).strip(),
+    )
+    try:
+        if parts:
+            year, month = int(parts[1]), int(parts[2] or (12 if last else 1))
+            return date(
+                year, month, int(parts[3] or (calendar.monthrange(year, month)[1] if last else 1))
+            ).isoformat()
+    except ValueError:
+        pass
+    raise SortroomError(f"{str(value)!r} is not a date. Write it as 2024-03-14, 2024-03 or 2024.")
+
+
+class Index:
+    """Reads the index of a workspace, given its config file or folder. Safe beside a running daemon."""
+
+    def __init__(self, config: Config | str | Path = "config.yaml") -> None:
+        self.config = config if isinstance(config, Config) else configfile.load(config)
+        self.database = Database(self.config)
+
+    def search(
+        self,
+        text: str = "",
+        *,
+        sender: str | None = None,
+        department: str | None = None,
+        status: str | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        findings: Mapping[str, str | None] | None = None,
+        ids: Sequence[int] | None = None,
+        limit: int | None = 50,
+        offset: int = 0,
+    ) -> list[Document]:
+        """Documents with all these words, best first; with no words, the latest `date` first.
+
+        `since` and `until` include their own day, month or year. `findings` maps a key to its value,
+        or to None for any value. `limit=None` gives every result.
+        """
+        names = {"sender": sender, "department": department, "status": status}
+        query = search.Query(
+            text,
+            {key: name for key, name in names.items() if name},
+            iso_day(since) if since else None,
+            iso_day(until, last=True) if until else None,
+            findings or {},
+            ids,
+        )
+        with self.database.read() as connection:
+            return list(search.run(connection, self.config.root, query, offset, limit))
+
+    def document(self, id: int) -> Document:
+        """Raises NotFound."""
+        found = self.where(documents.c.id == id) if 0 < id <= LARGEST_ID else []
+        if not found:
+            raise NotFound(f"There is no document {id}. `sortroom search` lists them.")
+        return found[0]
+
+    def where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Document]:
+        """The documents that meet SQLAlchemy conditions on `sortroom.index.schema.documents`, in no set order."""
+        with self.database.read() as connection:
+            rows = connection.execute(SELECT_DOCUMENTS.where(*conditions).limit(limit))
+            return [to_document(row, self.config.root) for row in rows]
+
+    def text(self, id: int) -> str | None:
+        """The full text, with a form feed between pages. None until the document has been indexed."""
+        with self.database.read() as connection:
+            text: str | None = connection.scalar(select(documents.c.text).where(documents.c.id == id))
+        return text
+
+    def findings(self, id: int) -> list[Finding]:
+        table = schema.findings
+        with self.database.read() as connection:
+            rows = connection.execute(select(table).where(table.c.document_id == id).order_by(table.c.id))
+            return [to_finding(row) for row in rows]
+
+    def history(self, id: int) -> list[Event]:
+        """Oldest first."""
+        table = schema.history
+        events = select(*(table.c[f.name] for f in fields(Event))).where(table.c.document_id == id)
+        with self.database.read() as connection:
+            return [Event(*row) for row in connection.execute(events.order_by(table.c.id))]
+
+    def describe(self, id: int) -> dict[str, Any]:
+        """Everything about a document, in JSON's types."""
+        record = as_json(self.document(id))
+        del record["snippet"]
+        findings, history = [*map(as_json, self.findings(id))], [*map(as_json, self.history(id))]
+        return {**record, "findings": findings, "history": history, "text": self.text(id)}
+
+    def counts(self, by: str = "status") -> dict[str, int]:
+        """How many documents there are of each status, sender or department."""
+        column = documents.c[by]
+        with self.database.read() as connection:
+            return {
+                value: connection.execute(select(func.count()).where(column == value)).scalar_one()
+                for value in search.distinct(connection, by)
+            }
+
+    def logos(self, status: str | None = None) -> Iterator[tuple[int, Path, Finding]]:
+        """Every `logo` finding with its document's id and path."""
+        table = schema.findings
+        marks = select(table, documents.c.path).join(documents).where(table.c.key == "logo")
+        marks = marks.where(documents.c.status == status) if status else marks
+        with self.database.read() as connection:
+            rows = connection.execute(marks.order_by(table.c.id), execution_options={"yield_per": 1000})
+            yield from ((row.document_id, self.config.root / row.path, to_finding(row)) for row in rows)
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

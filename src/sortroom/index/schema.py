@@ -1,0 +1,141 @@
+"""The tables. They are SQLAlchemy Core, since importing the ORM would slow every command's start."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+REVISION = "0001"
+"""The newest migration. Alembic is loaded only for a database at any other."""
+
+
+class Moment(TypeDecorator[datetime]):
+    """Stored as UTC without an offset, which SQLite would drop without converting."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def _document_id() -> Column[int]:
+    return Column(
+        "document_id", Integer, ForeignKey("documents.id", ondelete="CASCADE"), nullable=False, index=True
+    )
+
+
+metadata = MetaData()
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("original_name", Text, nullable=False),
+    Column("path", Text, nullable=False),
+    Column("sha256", Text, nullable=False, index=True),
+    Column("size", BigInteger),
+    Column("status", Text, nullable=False),
+    Column("reason", Text),
+    Column("decided_by", Text),
+    Column("sender", Text),
+    Column("department", Text),
+    Column("confidence", Float),
+    Column("pages", Integer),
+    Column("document_date", Text),
+    Column("stamp_date", Text),
+    Column("stamp_time", Text),
+    Column("date", Text, nullable=False),
+    Column("date_source", Text, nullable=False),
+    Column("received_at", Moment, nullable=False),
+    Column("inbox", Text, nullable=False),
+    Column("subfolder", Text, nullable=False),
+    Column("original_id", Integer, ForeignKey("documents.id"), index=True),
+    Column("senders_seen", Text),
+    Column("analyzed", JSON, nullable=False),
+    Column("keywords", Text),
+    Column("text", Text),  # last, so that reading the other columns never reads past it
+    # Each of these gives search results in order and answers the other filters without the table.
+    Index("ix_documents_date", "date", "id"),
+    Index("ix_documents_sender", "sender", "date", "id", "status", "department"),
+    Index("ix_documents_department", "department", "date", "id", "status"),
+    Index("ix_documents_status", "status", "date", "id"),
+    Index("ix_documents_senders_seen", "status", "senders_seen"),
+    Index("ix_documents_received", "received_at", "status", "department", "decided_by"),
+)
+
+findings = Table(
+    "findings",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _document_id(),
+    Column("key", Text, nullable=False),
+    Column("value", Text, nullable=False),
+    Column("folded", Text, nullable=False),
+    Column("confidence", Float, nullable=False),
+    Column("page", Integer),
+    Column("x", Float),
+    Column("y", Float),
+    Column("width", Float),
+    Column("height", Float),
+    Column("analyzer", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("details", JSON, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+    Index("ix_findings_value", "key", "folded", "document_id"),
+)
+
+history = Table(
+    "history",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _document_id(),
+    Column("at", Moment, nullable=False),
+    Column("event", Text, nullable=False),
+    Column("actor", Text),
+    Column("path", Text, nullable=False),
+    Column("reason", Text),
+    Column("previous", JSON(none_as_null=True)),
+    Column("undoes", Integer),
+)
+
+moves = Table(
+    "moves",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _document_id(),
+    Column("source", LargeBinary, nullable=False),  # a scanner's names need not be UTF-8
+    Column("target", Text, nullable=False),
+    Column("token", Text, nullable=False),
+    Column("outcome", JSON, nullable=False),
+    Column("committed", Boolean, nullable=False),
+)
+
+chores = Table(
+    "chores",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _document_id(),
+    Column("action", Text),  # none: index the document
+    Column("attempts", Integer, nullable=False, default=0),
+    Column("due_at", Moment, nullable=False, index=True),
+    sqlite_autoincrement=True,  # a finished chore is known by its id, which must not come back
+)

@@ -1,0 +1,47 @@
+"""What would happen to a file, with nothing moved or recorded."""
+
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from sortroom.index.documents import as_json
+from sortroom.mailroom import intake
+from sortroom.mailroom.room import Mailroom
+from sortroom.routing.evidence import Origin
+from sortroom.routing.names import free_path, safe_name
+from sortroom.work import tasks
+from sortroom.work.jobs import Job
+
+
+def origin_of(room: Mailroom, path: Path) -> Origin:
+    """As if the file had arrived today: where it lies if that is an inbox, else in the first."""
+    inbox = next((inbox for inbox in room.config.inbox if path.is_relative_to(inbox.path)), None)
+    subfolder = "/".join(path.parent.relative_to(inbox.path).parts) if inbox else ""
+    return Origin(path.name, (inbox or room.config.inbox[0]).name, subfolder, date.today().isoformat())
+
+
+def preview(
+    room: Mailroom, file: Path, *, complete: bool = False, pictures: Path | None = None
+) -> dict[str, Any]:
+    """The decision and the findings, in JSON's types. Drawings of the evidence go to `pictures`."""
+    path = file.absolute()
+    origin = origin_of(room, path)
+    analysis = room.workers.examine(Job(str(path), origin, complete=complete, split=True))
+    intake.discard(room.config, analysis)
+    ruling, twin = intake.judge(room.config, origin, analysis), intake.twin_of(room, analysis.sha256)
+    written = []
+    if pictures and not analysis.unreadable:
+        pictures.mkdir(exist_ok=True)
+        for name, png in room.workers.call(tasks.draw, path, analysis.findings).items():
+            target = free_path(pictures / safe_name(f"{path.stem}-{name}.png"))
+            target.write_bytes(png)
+            written.append(str(target))
+    return {
+        "file": str(file),
+        **ruling.columns,
+        "pages": analysis.pages,
+        "path": room.config.relative(ruling.target),
+        "duplicate_of": twin and twin.id,
+        "findings": [as_json(finding) for finding in analysis.findings],
+        "pictures": written,
+    }

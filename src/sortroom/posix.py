@@ -1,0 +1,172 @@
+"""Every call that needs a POSIX system, or Linux."""
+
+import errno
+import fcntl
+import grp
+import math
+import os
+import shutil
+import signal
+import socket
+import stat
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+RELOAD = signal.SIGHUP
+NETWORK_FILESYSTEMS = ("nfs", "nfs4", "cifs", "smb3")
+
+
+@contextmanager
+def locked(path: Path, *, seconds: float | None = None) -> Iterator[None]:
+    """Hold a lock against other threads and processes; it ends with its holder. Raises TimeoutError."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(path, os.O_RDONLY | os.O_CREAT, 0o666)
+    try:
+        deadline = time.monotonic() + (seconds or 0)
+        while True:
+            with suppress(BlockingIOError):
+                fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if seconds is None else fcntl.LOCK_NB))
+                break
+            if time.monotonic() >= deadline:
+                raise TimeoutError(path)
+            time.sleep(0.02)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def sync(path: Path) -> None:
+    """Force a file or a folder's entries to disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some shares cannot sync a folder
+            raise
+    finally:
+        os.close(descriptor)
+
+
+def owns(status: os.stat_result) -> bool:
+    return os.geteuid() in (0, status.st_uid)
+
+
+def group_id(group: str) -> int:
+    """Raises KeyError for an unknown group."""
+    return int(group) if group.isdigit() else grp.getgrnam(group).gr_gid
+
+
+def _read_umask() -> int:
+    mask = os.umask(0o077)
+    os.umask(mask)
+    return mask
+
+
+UMASK = _read_umask()  # at import: reading it changes it for a moment, which threads would notice
+
+
+def grant(path: Path, folder: Path, mode: int | None, group: str | None) -> None:
+    """Give a file or folder the configured rights, or else those of one newly made in `folder`."""
+    parent, status = folder.stat(), path.stat()
+    inherited = parent.st_gid if parent.st_mode & stat.S_ISGID else status.st_gid
+    wanted = group_id(group) if group else inherited
+    bits = 0o666 & ~UMASK if mode is None else mode
+    if stat.S_ISDIR(status.st_mode):  # whoever may read the files may enter, and setgid is passed on
+        bits |= 0o700 | (bits & 0o044) >> 2 | status.st_mode & stat.S_ISGID
+    try:
+        if wanted != status.st_gid:
+            os.chown(path, -1, wanted)
+        os.chmod(path, bits)
+    except OSError:
+        if mode is not None or group:  # unasked, a share that keeps no rights is no reason to stop
+            raise
+
+
+@cache
+def on_network(device: int) -> bool:
+    number = f"{os.major(device)}:{os.minor(device)}"
+    mounts = (line.split() for line in Path("/proc/self/mountinfo").read_text(errors="replace").splitlines())
+    return any(m[2] == number and m[m.index("-") + 1] in NETWORK_FILESYSTEMS for m in mounts)
+
+
+def has_writer(path: Path) -> bool | None:
+    """Whether a local process has the file open for writing; None where the kernel will not tell."""
+    if sys.platform != "linux":
+        return None
+    try:
+        with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            if on_network(os.fstat(file.fileno()).st_dev):  # there, a refused lease means nothing
+                return None
+            fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # the default, SIGIO, would end this process
+            fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+    except OSError as error:
+        return True if error.errno == errno.EAGAIN else None
+    return False
+
+
+class Tethered:
+    """A process that dies with this one, however this one ends, and takes its own children along."""
+
+    def __init__(self, command: list[str], environment: dict[str, str], channel: int) -> None:
+        self._scratch = tempfile.mkdtemp(prefix="sortroom-")  # private, for pages written out for OCR
+        # The guard leads a process group and kills it once its input, which only we hold, closes.
+        guard = ["/bin/sh", "-c", 'read _; rm -rf "$0"; kill -9 0', self._scratch]
+        self._guard = subprocess.Popen(guard, stdin=subprocess.PIPE, process_group=0)
+        self._process = subprocess.Popen(
+            command,
+            env={**environment, "TMPDIR": self._scratch},
+            stdin=subprocess.DEVNULL,
+            stdout=2,  # a plugin's print() must not spoil --json
+            pass_fds=[channel],
+            process_group=self._guard.pid,
+        )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def kill(self) -> str:
+        """End the process, and say how it ended."""
+        if self._guard.poll() is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self._guard.pid, signal.SIGKILL)
+        self._process.kill()
+        if self._guard.stdin:
+            self._guard.stdin.close()
+        self._guard.wait()
+        code = self._process.wait()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+        return (signal.strsignal(-code) or "a signal") if code < 0 else f"exit status {code}"
+
+
+def lower_priority() -> None:
+    os.nice(10)
+
+
+def usable_cores(cgroups: Path = Path("/sys/fs/cgroup")) -> int:
+    """The cores that this process may run on, cut to the CPU quota of its container or service."""
+    if sys.platform != "linux":
+        return os.cpu_count() or 1
+    cores = [len(os.sched_getaffinity(0))]
+    own = Path(Path("/proc/self/cgroup").read_text().rpartition("0::/")[2].partition("\n")[0])
+    version_2 = [[folder / "cpu.max"] for folder in (own, *own.parents)]
+    for files in (*version_2, [Path("cpu/cpu.cfs_quota_us"), Path("cpu/cpu.cfs_period_us")]):
+        with suppress(OSError, ValueError):  # no such file, or "max"
+            quota, period = (int(word) for file in files for word in (cgroups / file).read_text().split())
+            cores += [math.ceil(quota / period)] if quota > 0 else []
+    return min(cores)
+
+
+def notify_systemd(state: str) -> None:
+    """Tell the service manager, if there is one (sd_notify)."""
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel, suppress(OSError):
+            channel.sendto(
+                state.encode(), socket.MSG_DONTWAIT, "\0" + address[1:] if address[0] == "@" else address
+            )

@@ -1,0 +1,42 @@
+"""Comparing text without regard to case or accents."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+
+class _Plain(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        lower = chr(code).lower()[0]
+        base = unicodedata.normalize("NFD", lower)[0]
+        self[code] = base if base.isascii() else lower
+        return self[code]
+
+
+_PLAIN = _Plain()
+
+
+def fold(text: str) -> str:
+    """Lower case, with Latin accents removed. As long as the text's composed (NFC) form."""
+    return unicodedata.normalize("NFC", text).translate(_PLAIN)
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text))
+
+
+def phrase_pattern(phrase: Sequence[str], *, prefix: bool = False) -> str:
+    """A regular expression that finds these folded words, whole and in a row, in folded text."""
+    first, *rest = phrase or ["(?!)"]
+    start = rf"{first}(?<![^\W_]{first})"  # the literal comes first, which lets `re` skip ahead to it
+    return r"[\W_]+".join([start, *rest]) + (r"[^\W_]*" if prefix else r"(?![^\W_])")
+
+
+def storable(text: str) -> str:
+    """Without what a database or a terminal cannot take: NUL, and bytes of a name that are not UTF-8."""
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", text)
+
+
+def printable(text: str) -> str:
+    """On one line, and without control characters that a terminal would obey."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]", " ", storable(text))

@@ -1,0 +1,150 @@
+"""Running the analyzers on one open scan: each at most once, after those it needs."""
+
+import json
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from sortroom.findings import Box, Finding
+from sortroom.pages import Scan
+from sortroom.plugin import Analyzer, LogoAnalyzer, Router
+from sortroom.routing.decision import decide, destination
+from sortroom.routing.evidence import PROBLEM, Doubt, Evidence
+from sortroom.routing.names import require_folder_name
+from sortroom.words import storable
+from sortroom.work.jobs import FAILED, READING, Job
+from sortroom.work.loading import describe
+from sortroom.work.toolkit import Toolkit
+
+DATE_KEYS = ("document_date", "stamp_date")
+MISSING = "missing"
+"""The analyzer named in a problem with a key that no loaded analyzer provides."""
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)  # NumPy's numbers and arrays
+
+
+def _checked(finding: Finding, author: Analyzer | Router) -> Finding:
+    """The finding in plain types only: the daemon must not need a plugin's imports to read it."""
+    if not isinstance(finding, Finding):
+        raise TypeError(f"expected a Finding, got {finding!r}")
+    value, confidence = storable(str(finding.value)), float(finding.confidence)
+    if not math.isfinite(confidence):
+        raise ValueError(f"the confidence of {finding.key} is {confidence}")
+    return Finding(
+        storable(str(finding.key)),
+        date.fromisoformat(value).isoformat() if finding.key in DATE_KEYS else value,
+        confidence,
+        None if finding.page is None else int(finding.page),
+        None if finding.box is None else Box(*map(float, finding.box)),
+        json.loads(json.dumps(dict(finding.details), default=_plain), parse_constant=lambda _: None),
+        bytes(finding.data),
+        author.name,
+        str(author.version),
+    )
+
+
+class Examination:
+    def __init__(self, toolkit: Toolkit, scan: Scan, job: Job) -> None:
+        self._toolkit, self._scan, self._job = toolkit, scan, job
+        self._seen: set[str] = set()
+        self.ran: dict[str, str] = {}
+        scan.findings[:] = job.known
+        self.evidence = Evidence(job.origin, scan.findings, self.provide)
+        if job.decide:  # choices and complaints from an earlier decision are made anew
+            for name in {f.analyzer for f in job.known if f.key == "department" or f.analyzer == MISSING}:
+                if name not in toolkit.analyzers:
+                    self._store(name, "", [])
+
+    def run(self) -> None:
+        for analyzer in self._toolkit.analyzers.values():
+            if self._job.complete or (self._job.decide and analyzer.before_filing):
+                self._analyze(analyzer)
+        if self._job.decide:  # for what it pulls in; the daemon decides again from the findings
+            config = self._toolkit.config
+            destination(decide(self.evidence, config), self.evidence, config)
+
+    def provide(self, key: str) -> None:
+        providers = [a for a in self._toolkit.analyzers.values() if key in self._toolkit.keys_of(a)]
+        for analyzer in providers:
+            self._analyze(analyzer)
+        if key == "department":
+            for router in self._toolkit.routers.values():
+                if not self._scan.best("department"):
+                    self._route(router)
+        elif not providers and key not in self._seen:
+            self._seen.add(key)
+            reason = "; ".join([f"no analyzer provides `{key}`", *self._toolkit.broken])
+            self._scan.findings.append(Finding(PROBLEM, reason, details={"keys": [key]}, analyzer=MISSING))
+            self.ran[MISSING] = ""
+
+    def _analyze(self, analyzer: Analyzer) -> None:
+        if f"analyzer {analyzer.name}" in self._seen:
+            return
+        self._seen.add(f"analyzer {analyzer.name}")
+        for key in analyzer.needs:
+            self.provide(key)
+        if not self._is_current(analyzer):
+            self._attempt(analyzer, self._toolkit.keys_of(analyzer), lambda: self._findings_of(analyzer))
+
+    def _is_current(self, analyzer: Analyzer) -> bool:
+        toolkit = self._toolkit
+        renewed = {
+            k for n in self.ran if n in toolkit.analyzers for k in toolkit.keys_of(toolkit.analyzers[n])
+        }
+        return (
+            self._job.done.get(analyzer.name) in (str(analyzer.version), FAILED)
+            and renewed.isdisjoint(analyzer.needs)
+            and not (self._job.recheck and isinstance(analyzer, LogoAnalyzer))
+        )
+
+    def _findings_of(self, analyzer: Analyzer) -> Iterable[Finding]:
+        if isinstance(analyzer, LogoAnalyzer) or "sender" in analyzer.provides:
+            self._toolkit.logo()
+        for finding in analyzer.analyze(self._scan) or ():
+            if getattr(finding, "key", None) in ("sender", "sender_suggestion"):
+                departments = self._toolkit.departments.get(finding.value, [])
+                finding = replace(finding, details={**finding.details, "departments": departments})
+            yield finding
+
+    def _route(self, router: Router) -> None:
+        def choice() -> list[Finding]:
+            department = router.choose(tuple(self._scan.findings))
+            return [Finding("department", require_folder_name(department))] if department else []
+
+        if f"router {router.name}" not in self._seen:
+            self._seen.add(f"router {router.name}")
+            for key in router.needs:
+                self.provide(key)
+            self._attempt(router, ("department",), choice)
+
+    def _attempt(
+        self, author: Analyzer | Router, keys: tuple[str, ...], work: Callable[[], Iterable[Finding]]
+    ) -> None:
+        self._store(author.name, "", [])
+        step = f"analyzer {author.name}"
+        self._toolkit.step(step)
+        self._scan.on_page = lambda number: self._toolkit.step(step)
+        try:
+            if author.name in self._job.skip:
+                raise Doubt(self._job.skip[author.name])
+            for key in author.needs:
+                self.evidence.values(key)
+            self._store(author.name, str(author.version), [_checked(finding, author) for finding in work()])
+        except (Exception, SystemExit) as error:
+            reason = storable(
+                f"{author.name} failed: {error if isinstance(error, Doubt) else describe(error)}"
+            )
+            self._store(
+                author.name,
+                FAILED,
+                [Finding(PROBLEM, reason, details={"keys": [*keys]}, analyzer=author.name)],
+            )
+        self._toolkit.step(READING)
+
+    def _store(self, name: str, version: str, findings: list[Finding]) -> None:
+        self._scan.findings[:] = [f for f in self._scan.findings if f.analyzer != name] + findings
+        self.ran[name] = version

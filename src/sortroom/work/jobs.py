@@ -1,0 +1,94 @@
+"""What goes to a worker and what comes back."""
+
+import base64
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any, TypeVar
+
+from sortroom.findings import Box, Finding
+from sortroom.routing.evidence import Origin
+
+FAILED = "failed"
+"""In place of a version, for an analyzer that gave nothing."""
+READING = "reading"
+"""The step of a worker that is in no plugin."""
+
+Message = TypeVar("Message", "Job", "Analysis")
+
+
+@dataclass(frozen=True)
+class Job:
+    path: str
+    """As `Config.relative` gives it."""
+    origin: Origin
+    decide: bool = True
+    """Run what the decision needs."""
+    complete: bool = False
+    """Run every analyzer that has not yet run."""
+    split: bool = False
+    """Split the file if its inbox says so."""
+    known: tuple[Finding, ...] = ()
+    done: dict[str, str] = field(default_factory=dict)
+    """The analyzers that gave `known`, with their versions. Any other version runs again."""
+    recheck: bool = False
+    """Look for the sender again, although that is done."""
+    skip: dict[str, str] = field(default_factory=dict)
+    """Plugins that killed a worker on this scan, and how."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """A document cut from a stack."""
+
+    path: str
+    name: str
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Analysis:
+    sha256: str
+    pages: int | None = None
+    findings: tuple[Finding, ...] = ()
+    """The job's known findings that still stand, and the new ones."""
+    ran: dict[str, str] = field(default_factory=dict)
+    """The analyzers that ran in this job, with their versions."""
+    senders: str = ""
+    """The fingerprint of the samples, if the sender was looked for."""
+    unreadable: str | None = None
+    incomplete: bool = False
+    split: str | None = None
+    """What became of each page of a stack or, with no parts, why it needs a person."""
+    parts: tuple[Part, ...] = ()
+
+
+@dataclass(frozen=True)
+class PluginReport:
+    name: str
+    source: str
+    problem: str | None = None
+    analyzers: tuple[str, ...] = ()
+    routers: tuple[str, ...] = ()
+    actions: tuple[str, ...] = ()
+    """Those that the settings switch on."""
+    commands: tuple[str, ...] = ()
+
+
+def to_json(message: Job | Analysis) -> str:
+    """In ASCII, which also carries a file name that is not UTF-8."""
+    return json.dumps(asdict(message), default=lambda data: base64.b64encode(data).decode())
+
+
+def from_json(kind: type[Message], text: str) -> Message:
+    def finding(values: dict[str, Any]) -> Finding:
+        box = Box(*values["box"]) if values["box"] else None
+        return Finding(**{**values, "box": box, "data": base64.b64decode(values["data"])})
+
+    values = json.loads(text)
+    for key in values.keys() & {"known", "findings"}:
+        values[key] = tuple(map(finding, values[key]))
+    if "origin" in values:
+        values["origin"] = Origin(**values["origin"])
+    if "parts" in values:
+        values["parts"] = tuple(Part(**part) for part in values["parts"])
+    return kind(**values)

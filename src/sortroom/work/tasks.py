@@ -1,0 +1,121 @@
+"""Everything that a worker can be asked to do. Each task takes the worker's toolkit first."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sortroom.errors import IncompleteScan, UnreadableScan
+from sortroom.findings import Box, Finding
+from sortroom.hashing import sha256
+from sortroom.routing.evidence import Doubt
+from sortroom.work.jobs import READING, Analysis, Job, PluginReport
+
+if TYPE_CHECKING:  # the daemon names these tasks, but only a worker may load their image libraries
+    from sortroom.pages import Scan
+    from sortroom.plugin import Cutout, Mark
+    from sortroom.work.toolkit import Toolkit
+
+
+def _open(toolkit: "Toolkit", path: str | Path) -> "Scan":
+    from sortroom.pages import open_scan
+
+    return open_scan(toolkit.config.root / path, toolkit.config)
+
+
+def report(toolkit: "Toolkit") -> list[PluginReport]:
+    toolkit.check_config()
+    return toolkit.reports
+
+
+def examine(toolkit: "Toolkit", job: Job) -> Analysis:
+    """The analysis function: from a file to findings."""
+    from sortroom.work.examination import Examination
+
+    digest = sha256(toolkit.config.root / job.path)
+    try:
+        with _open(toolkit, job.path) as scan:
+            if job.decide:
+                scan.pages[0].grey()  # a file that cannot be decoded is no analyzer's fault
+            if job.split and (stack := _split(toolkit, scan, job, digest)):
+                return stack
+            senders = toolkit.tree.current()[1] if job.decide else ""
+            examination = Examination(toolkit, scan, job)
+            examination.run()
+            return Analysis(digest, len(scan.pages), tuple(scan.findings), examination.ran, senders)
+    except UnreadableScan as error:
+        return Analysis(digest, unreadable=str(error), incomplete=isinstance(error, IncompleteScan))
+
+
+def _split(toolkit: "Toolkit", scan: "Scan", job: Job, digest: str) -> Analysis | None:
+    from sortroom.work import splitting
+    from sortroom.work.examination import Examination
+
+    def values(page: "Scan", key: str) -> list[str]:
+        return Examination(toolkit, page, Job(job.path, job.origin, skip=job.skip)).evidence.values(key)
+
+    split = next((inbox.split for inbox in toolkit.config.inbox if inbox.name == job.origin.inbox), None)
+    if split is None:
+        return None
+    scan.on_page = lambda number: toolkit.step(READING)
+    try:
+        plan = splitting.plan(splitting.read_sheets(scan, split, values), split)
+    except Doubt as doubt:
+        return Analysis(digest, len(scan.pages), split=f"the stack could not be split: {doubt}")
+    if [len(part) for part in plan.parts] == [len(scan.pages)]:
+        return None
+    parts = splitting.write_parts(scan, job.origin.name, plan.parts, toolkit.config) if plan.parts else ()
+    return Analysis(digest, len(scan.pages), split=str(plan), parts=parts)
+
+
+def act(toolkit: "Toolkit", action: str, document: Mapping[str, Any]) -> None:
+    toolkit.actions[action].act(document)
+
+
+def cut_logo(toolkit: "Toolkit", path: Path, box: Box | None) -> "Cutout":
+    from sortroom.plugin import Cutout
+
+    with _open(toolkit, path) as scan:
+        cutout = toolkit.logo().make_sample(scan, box)
+    return Cutout(bytes(cutout.png), Box(*map(float, cutout.box)), cutout.matches)
+
+
+def _marks(toolkit: "Toolkit", status: str | None) -> "Iterator[Mark]":
+    """Read here, since there can be too many to send."""
+    from sortroom.index import Index
+    from sortroom.plugin import Mark
+
+    with Index(toolkit.config) as index:
+        for document, path, finding in index.logos(status):
+            yield Mark(document, path, finding)
+    toolkit.step("loading marks")
+
+
+def group_logos(toolkit: "Toolkit") -> list[list[tuple[int, Finding]]]:
+    groups = toolkit.logo().group(_marks(toolkit, "review"))
+    return [[(mark.document, mark.finding) for mark in group] for group in groups]
+
+
+def find_logo(toolkit: "Toolkit", path: Path, box: Box | None) -> list[tuple[int, float]]:
+    with _open(toolkit, path) as scan:
+        return [(int(d), float(score)) for d, score in toolkit.logo().find(scan, box, _marks(toolkit, None))]
+
+
+def render(toolkit: "Toolkit", path: Path, page: int, longest: int, box: Box | None = None) -> bytes:
+    """A page, or a box on it, as a JPEG."""
+    from sortroom.work import pictures
+
+    with _open(toolkit, path) as scan:
+        return pictures.jpeg(scan.pages[page - 1], longest, box)
+
+
+def draw(toolkit: "Toolkit", path: Path, findings: tuple[Finding, ...]) -> dict[str, bytes]:
+    """PNG pictures by name: the pages with their evidence marked, and each analyzer's working."""
+    from sortroom.work import pictures
+
+    with _open(toolkit, path) as scan:
+        scan.findings[:] = findings
+        numbers = sorted({f.page or 1 for f in findings if f.box} | {1})
+        drawn = {f"page{n}": pictures.png(pictures.marked(scan.pages[n - 1], findings)) for n in numbers}
+        for analyzer in toolkit.analyzers.values():
+            drawn |= {f"{analyzer.name}-{name}": pictures.png(p) for name, p in analyzer.draw(scan).items()}
+    return drawn

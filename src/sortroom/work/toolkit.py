@@ -1,0 +1,103 @@
+"""The loaded plugins of one worker, each with its checked settings."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from sortroom import senders
+from sortroom.config import Config, Section
+from sortroom.configfile import suggest, validate
+from sortroom.errors import ConfigError, SortroomError
+from sortroom.plugin import Action, Analyzer, Extension, LogoAnalyzer, Router
+from sortroom.routing.rules import finding_keys
+from sortroom.work import loading
+from sortroom.work.jobs import READING, PluginReport
+
+
+class _Switch(Section):
+    enabled: bool = True
+
+
+class Toolkit:
+    def __init__(self, config: Config, skip: Mapping[str, str], step: Callable[[str], None]) -> None:
+        """`step` is told which plugin is about to run, so that a crash or a hang can be put down to it."""
+        self.config, self.step = config, step
+        self.analyzers: dict[str, Analyzer] = {}
+        self.routers: dict[str, Router] = {}
+        self.actions: dict[str, Action] = {}
+        self.departments: dict[str, list[str]] = {}
+        self._loaded = ""
+        self.tree = senders.Tree(config.logos)
+        self._names: set[str] = set()
+        self.reports = [
+            self._adopt(p) for p in loading.load(config.plugins, skip, lambda n: step(f"plugin {n}"))
+        ]
+        step(READING)
+
+    @property
+    def broken(self) -> list[str]:
+        return [f"the plugin {r.name} did not load: {r.problem}" for r in self.reports if r.problem]
+
+    def _adopt(self, loaded: loading.Loaded) -> PluginReport:
+        try:
+            analyzers, routers, actions = (self._make(loaded.registered[k]) for k in loading.KINDS[:3])
+            actions = {name: action for name, action in actions.items() if action.wanted}
+        except ConfigError:
+            raise
+        except Exception as error:
+            return PluginReport(loaded.name, loaded.source, loading.describe(error))
+        self.analyzers |= analyzers
+        self.routers |= routers
+        self.actions |= actions
+        commands = tuple(command.name for command in loaded.registered["commands"])
+        return PluginReport(
+            loaded.name, loaded.source, loaded.problem, (*analyzers,), (*routers,), (*actions,), commands
+        )
+
+    def _make(self, classes: list[type[Extension]]) -> dict[str, Any]:
+        made = {}
+        for each in classes:
+            if each.name in self._names:
+                raise ValueError(f"the name {each.name!r} is already in use")
+            self._names.add(each.name)
+            values = dict(self.config.settings.get(each.name, {}))
+            switch = {"enabled": values.pop("enabled", True)}
+            if validate(_Switch, switch, "config.yaml", "settings", each.name).enabled:
+                made[each.name] = each(
+                    validate(each.Settings, values, "config.yaml", "settings", each.name), self.config
+                )
+        return made
+
+    def check_config(self) -> None:
+        """Raise ConfigError for a name that no plugin knows, unless a broken plugin may be the one."""
+        if self.broken:
+            return
+        for name in self.config.settings.keys() - self._names:
+            raise ConfigError(
+                f"config.yaml: settings.{name}: unknown plugin. {suggest(name, sorted(self._names))}"
+            )
+        known = sorted({key for analyzer in self.analyzers.values() for key in self.keys_of(analyzer)})
+        for number, rule in enumerate(self.config.rules, 1):
+            for key in finding_keys(rule).difference(known):
+                hint = suggest(key, [*known, "words", "inbox", "subfolder", "name"])
+                raise ConfigError(
+                    f"config.yaml: rules.{number}.when.{key}: no analyzer provides this. {hint}"
+                )
+
+    @staticmethod
+    def keys_of(analyzer: Analyzer) -> tuple[str, ...]:
+        return tuple(analyzer.provides) or (analyzer.name,)
+
+    def logo(self) -> LogoAnalyzer:
+        """The analyzer that recognises senders, with the samples as they are now."""
+        analyzer = next((a for a in self.analyzers.values() if isinstance(a, LogoAnalyzer)), None)
+        if analyzer is None:
+            raise SortroomError("No logo analyzer is loaded. `sortroom plugins` says why.")
+        taught, fingerprint = self.tree.current()
+        if fingerprint != self._loaded:
+            self.step(f"loading {analyzer.name}")
+            analyzer.load(taught)
+            self.step(f"analyzer {analyzer.name}")
+            self._loaded, self.departments = fingerprint, {}
+            for sender, department in sorted({(s.sender, s.department) for s in taught if not s.own}):
+                self.departments.setdefault(sender, []).append(department)
+        return analyzer
