@@ -62,6 +62,7 @@ def search(
 ) -> None:
     """Find documents by words, sender, date, finding or logo."""
     from sortroom.index import documents
+    from sortroom.index.search import finding_filters
 
     if logo:
         from sortroom.mailroom import teaching
@@ -69,8 +70,7 @@ def search(
         filters["ids"] = teaching.find_logo(workspace.room(), logo, box)
     index = workspace.index()
     limit = PAGE_OF_RESULTS if limit is None and not as_csv else limit or None
-    wanted = {key: value if equals else None for key, equals, value in (f.partition("=") for f in findings)}
-    found = index.search(" ".join(words), findings=wanted, limit=limit, **filters)
+    found = index.search(" ".join(words), findings=finding_filters(findings), limit=limit, **filters)
     if as_csv:
         from sortroom.index import spreadsheet
 

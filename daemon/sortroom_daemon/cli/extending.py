@@ -36,11 +36,12 @@ def plugins(context: click.Context, as_json: bool) -> None:
     from sortroom.work.pool import Pool
 
     if context.invoked_subcommand:
-        return None
+        return
     with closing(Pool(context.obj())) as pool:
         reports = [asdict(report) for report in pool.call(tasks.report)]
     if as_json:
-        return print_json(reports)
+        print_json(reports)
+        return
     rows = []
     for report in reports:
         gives = "; ".join(f"{kind}: {', '.join(report[kind])}" for kind in KINDS if report[kind])

@@ -84,6 +84,15 @@ def demo(context: click.Context, folder: Path) -> None:
 
 
 @command()
+def desk(workspace: Workspace) -> None:
+    """Print the link that signs in to the review desk."""
+    from sortroom_daemon.desk import access
+
+    config = workspace()
+    say(access.link(config, config.desk.port))
+
+
+@command()
 @json_option
 def doctor(workspace: Workspace, as_json: bool) -> None:
     """Check folders, rights, disk, database, OCR and plugins, and say how to fix each."""
@@ -144,4 +153,4 @@ def copy_index(workspace: Workspace, url: str) -> None:
         )
 
 
-COMMANDS = [init, run, demo, doctor, service, backup, worker, copy_index]
+COMMANDS = [init, run, desk, demo, doctor, service, backup, worker, copy_index]

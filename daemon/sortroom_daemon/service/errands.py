@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from sortroom import senders
 from sortroom.index import Document
 from sortroom.index.schema import documents
 from sortroom.mailroom import Mailroom, chores, revisiting
@@ -27,7 +26,6 @@ class Errands:
         on_placed: Callable[[Document], None],
     ) -> None:
         self._room, self._workers, self._plugins, self._on_placed = room, workers, plugins, on_placed
-        self._tree = senders.Tree(room.config.logos)
         self.lanes: Lanes[int] = Lanes(workers.size, wake)
         self.pauses: Pauses[int] = Pauses()
 
@@ -59,7 +57,7 @@ class Errands:
             yield part.id, partial(revisiting.place_part, room, part)
         if scans_wait:
             return
-        fingerprint = self._tree.current()[1]
+        fingerprint = room.logos.current()[1]
         for document in room.index.where(revisiting.unchecked(fingerprint), free, limit=count):
             yield document.id, partial(self._recheck, document, fingerprint)
         for chore in chores.due(room, busy, count):

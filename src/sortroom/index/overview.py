@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from sqlalchemy import func, select
 
-from sortroom.index.reading import Index
+from sortroom.index.reading import LARGEST_ID, Index
 from sortroom.index.schema import chores, documents
 from sortroom.routing.evidence import PERSON
 
@@ -24,6 +24,18 @@ def backlog(index: Index) -> dict[str, int]:
     with index.database.read() as connection:
         total, actions = connection.execute(select(func.count(), func.count(chores.c.action))).one()
     return {"unindexed": total - actions, "actions": actions}
+
+
+def next_in_review(index: Index, start: int, *, backwards: bool = False) -> int | None:
+    """The id after `start` in the review pile, or before it, going round at the end."""
+    id = documents.c.id + 0  # keeps the planner on the index of statuses, off the long rows
+    nearest = select((func.max if backwards else func.min)(id)).where(documents.c.status == "review")
+    start = min(max(start, 0), LARGEST_ID)
+    with index.database.read() as connection:
+        found = connection.scalar(
+            nearest.where(id < start if backwards else id > start)
+        ) or connection.scalar(nearest)
+    return int(found) if found else None
 
 
 def recent(index: Index, days: int = 14) -> Period:

@@ -81,7 +81,7 @@ class Index:
         """Raises NotFound."""
         found = self.where(documents.c.id == id) if 0 < id <= LARGEST_ID else []
         if not found:
-            raise NotFound(f"There is no document {id}. `sortroom search` lists them.")
+            raise NotFound(f"There is no document {id}.")
         return found[0]
 
     def where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Document]:
@@ -116,14 +116,23 @@ class Index:
         findings, history = [*map(as_json, self.findings(id))], [*map(as_json, self.history(id))]
         return {**record, "findings": findings, "history": history, "text": self.text(id)}
 
+    def ids(self, *conditions: ColumnElement[bool]) -> set[int]:
+        """The ids of the documents that `where` would give."""
+        with self.database.read() as connection:
+            return set(connection.scalars(select(documents.c.id).where(*conditions)))
+
+    def count(self, status: str) -> int:
+        with self.database.read() as connection:
+            return connection.execute(select(func.count()).where(documents.c.status == status)).scalar_one()
+
     def counts(self, by: str = "status") -> dict[str, int]:
         """How many documents there are of each status, sender or department."""
         column = documents.c[by]
         with self.database.read() as connection:
-            return {
-                value: connection.execute(select(func.count()).where(column == value)).scalar_one()
-                for value in search.distinct(connection, by)
-            }
+            rows = connection.execute(
+                select(column, func.count()).where(column.is_not(None)).group_by(column)
+            )
+            return {row[0]: row[1] for row in rows}
 
     def logos(self, status: str | None = None) -> Iterator[tuple[int, Path, Finding]]:
         """Every `logo` finding with its document's id and path."""

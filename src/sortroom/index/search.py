@@ -1,6 +1,6 @@
 """Filtered and full-text search."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,12 @@ class Query:
 
 def folded(value: str) -> str:
     return fold(storable(value)).strip()[:FOLDED_LENGTH]
+
+
+def finding_filters(typed: Iterable[str]) -> dict[str, str | None]:
+    """From texts of the form KEY or KEY=VALUE."""
+    parts = (text.partition("=") for text in typed if text.strip())
+    return {key.strip(): value if equals else None for key, equals, value in parts}
 
 
 def distinct(connection: Connection, name: str) -> list[str]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from sortroom import senders
 from sortroom.errors import SortroomError
 from sortroom.findings import Finding
 from sortroom.index import Document, recording
@@ -23,7 +22,7 @@ MOVABLE = ("filed", "review", "failed", "duplicate")
 def departments(room: Mailroom) -> list[str]:
     """Every department that a sender, a rule or a folder names."""
     config = room.config
-    names = {sample.department for sample in senders.samples(config.logos) if not sample.own}
+    names = {sample.department for sample in room.taught() if not sample.own}
     names |= {rule.department for rule in config.rules if rule.department}
     names |= {folder.name for folder in config.departments.glob("[!.@]*") if folder.is_dir()}
     return sorted(names, key=fold)

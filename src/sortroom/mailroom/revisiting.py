@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, select
 
-from sortroom import senders
 from sortroom.errors import SortroomError
 from sortroom.filing.journal import Changed
 from sortroom.findings import Finding
@@ -127,7 +126,7 @@ def recheck(room: Mailroom, document: Document, fingerprint: str, workers: Pool 
 
 def recheck_all(room: Mailroom) -> tuple[list[Document], Iterator[Document]]:
     """The scans that wait for a new sample, and their states as each is checked."""
-    fingerprint = senders.fingerprint(senders.samples(room.config.logos))
+    fingerprint = room.logos.current()[1]
     waiting = room.index.where(unchecked(fingerprint))[
         ::-1
     ]  # towards the daemon, which starts at the other end

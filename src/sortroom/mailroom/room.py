@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 from sortroom.config import Config
 from sortroom.filing.journal import Filer
 from sortroom.index import Index
+from sortroom.senders import Sample, Tree
 from sortroom.work.pool import Pool
 
 Item = TypeVar("Item")
@@ -21,7 +22,11 @@ class Mailroom:
         self.config = config
         self.index = Index(config)
         self.filer = Filer(config, self.index.database)
+        self.logos = Tree(config.logos)
         self.workers = workers or Pool(config)
+
+    def taught(self) -> list[Sample]:
+        return self.logos.current()[0]
 
     def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Like `map`, with every worker busy."""

@@ -51,7 +51,7 @@ def learn(room: Mailroom, path: Path, sender: str, department: str, box: Box | N
 
 def rename(room: Mailroom, sender: str, name: str) -> str:
     """Rename a sender in the logos and in the index, and return the name as it is now spelled."""
-    old = {s.sender for s in senders.samples(room.config.logos) if fold(s.sender) == fold(sender)}
+    old = {s.sender for s in room.taught() if fold(s.sender) == fold(sender)}
     name = senders.relocate(room.config.logos, sender, name=name)
     with room.index.database.write() as connection:
         connection.execute(update(documents).where(documents.c.sender.in_(old)).values(sender=name))

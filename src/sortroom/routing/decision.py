@@ -65,8 +65,8 @@ def _by_logo(evidence: Evidence) -> Decision:
         where = " and ".join(departments) or "no department"
         return Decision("review", f"{sender.value} is taught under {where}", BY_LOGO)
     if guess := evidence.best("sender_suggestion"):
-        why = guess.details.get("reason", "the match is weak")
-        return Decision("review", f"perhaps {guess.value}: {why}", BY_LOGO)
+        why = guess.details.get("reason") or f"the logo of {guess.value} is only a weak match"
+        return Decision("review", str(why), BY_LOGO)
     return Decision("review", "no taught logo was found", BY_LOGO)
 
 

@@ -51,6 +51,10 @@ def render(source: str, values: Mapping[str, str], finding: Callable[[str], str]
     return Path(*map(safe_name, names))
 
 
+def finding_keys(source: str) -> set[str]:
+    return set(re.findall(r"""finding\(\s*["']([^"']+)["']""", source))
+
+
 def check(source: str) -> str:
     """Raise ValueError unless the template works."""
     try:

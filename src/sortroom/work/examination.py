@@ -75,7 +75,7 @@ class Examination:
             for router in self._toolkit.routers.values():
                 if not self._scan.best("department"):
                     self._route(router)
-        elif not providers and key not in self._seen:
+        elif not providers and key not in self._seen | self._toolkit.switched_off:
             self._seen.add(key)
             reason = "; ".join([f"no analyzer provides `{key}`", *self._toolkit.broken])
             self._scan.findings.append(Finding(PROBLEM, reason, details={"keys": [key]}, analyzer=MISSING))

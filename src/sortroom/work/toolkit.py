@@ -8,7 +8,8 @@ from sortroom.config import Config, Section
 from sortroom.configfile import suggest, validate
 from sortroom.errors import ConfigError, SortroomError
 from sortroom.plugin import Action, Analyzer, Extension, LogoAnalyzer, Router
-from sortroom.routing.rules import finding_keys
+from sortroom.routing import rules, templates
+from sortroom.routing.evidence import ORIGIN_KEYS
 from sortroom.work import loading
 from sortroom.work.jobs import READING, PluginReport
 
@@ -27,6 +28,8 @@ class Toolkit:
         self.departments: dict[str, list[str]] = {}
         self._loaded = ""
         self.tree = senders.Tree(config.logos)
+        self.switched_off: set[str] = set()
+        """The keys of the analyzers that the settings switch off."""
         self._names: set[str] = set()
         self.reports = [
             self._adopt(p) for p in loading.load(config.plugins, skip, lambda n: step(f"plugin {n}"))
@@ -65,6 +68,8 @@ class Toolkit:
                 made[each.name] = each(
                     validate(each.Settings, values, "config.yaml", "settings", each.name), self.config
                 )
+            elif issubclass(each, Analyzer):
+                self.switched_off.update(self.keys_of(each))
         return made
 
     def check_config(self) -> None:
@@ -76,15 +81,17 @@ class Toolkit:
                 f"config.yaml: settings.{name}: unknown plugin. {suggest(name, sorted(self._names))}"
             )
         known = sorted({key for analyzer in self.analyzers.values() for key in self.keys_of(analyzer)})
+        asked = {"path": templates.finding_keys(self.config.path)}
         for number, rule in enumerate(self.config.rules, 1):
-            for key in finding_keys(rule).difference(known):
-                hint = suggest(key, [*known, "words", "inbox", "subfolder", "name"])
-                raise ConfigError(
-                    f"config.yaml: rules.{number}.when.{key}: no analyzer provides this. {hint}"
-                )
+            asked[f"rules.{number}.when"] = rules.finding_keys(rule)
+            asked[f"rules.{number}.path"] = templates.finding_keys(rule.path or "")
+        for place, keys in asked.items():
+            for key in keys.difference(known):
+                hint = suggest(key, [*known, "words", *ORIGIN_KEYS])
+                raise ConfigError(f"config.yaml: {place}: no analyzer provides `{key}`. {hint}")
 
     @staticmethod
-    def keys_of(analyzer: Analyzer) -> tuple[str, ...]:
+    def keys_of(analyzer: Analyzer | type[Analyzer]) -> tuple[str, ...]:
         return tuple(analyzer.provides) or (analyzer.name,)
 
     def logo(self) -> LogoAnalyzer:

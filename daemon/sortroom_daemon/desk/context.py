@@ -1,0 +1,58 @@
+"""What the routes ask for."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends, Query, Request
+
+from sortroom import senders
+from sortroom.errors import NotFound
+from sortroom.index import Document
+from sortroom.index.search import finding_filters
+from sortroom.mailroom import Mailroom
+from sortroom_daemon.service.pulse import Pulse
+
+
+async def _room(request: Request) -> Any:
+    return request.app.state.room
+
+
+async def _pulse(request: Request) -> Any:
+    return request.app.state.pulse
+
+
+Room = Annotated[Mailroom, Depends(_room)]
+Health = Annotated[Pulse, Depends(_pulse)]
+
+
+@dataclass
+class Filters:
+    q: str = ""
+    sender: str = ""
+    department: str = ""
+    status: str = ""
+    since: str = ""
+    until: str = ""
+    finding: Annotated[list[str] | None, Query(description="KEY or KEY=VALUE")] = None
+    offset: Annotated[int, Query(ge=0, le=10**9)] = 0
+
+    def search(self, room: Mailroom, limit: int | None) -> list[Document]:
+        plain = {key: value for key, value in vars(self).items() if key not in ("q", "finding")}
+        return room.index.search(self.q, findings=finding_filters(self.finding or ()), limit=limit, **plain)
+
+
+Search = Annotated[Filters, Depends()]
+
+
+def sample_id(sample: senders.Sample) -> str:
+    """Files are served by id only, so that no request names a path."""
+    return hashlib.sha256(os.fsencode(sample.path) + sample.stamp.encode()).hexdigest()[:16]
+
+
+def find_sample(room: Mailroom, id: str) -> senders.Sample:
+    for sample in room.taught():
+        if sample_id(sample) == id:
+            return sample
+    raise NotFound("That sample is no longer there.")

@@ -1,0 +1,163 @@
+"""The desk's pages."""
+
+from collections import defaultdict
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sortroom import senders
+from sortroom.findings import Finding, best
+from sortroom.index import Document, overview, spreadsheet
+from sortroom.index.search import distinct
+from sortroom.mailroom import Mailroom, corrections, teaching
+from sortroom.words import storable
+from sortroom_daemon.desk.context import Health, Room, Search, sample_id
+
+router = APIRouter(include_in_schema=False)
+RESULTS = 20  # on a page
+MOST_GROUPS = 60
+
+_templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals |= {"sample_id": sample_id, "OWN": senders.OWN}
+_templates.filters |= {
+    "box": lambda box: ",".join(f"{value:.4f}" for value in box),
+    "when": lambda moment: f"{moment.astimezone():%Y-%m-%d %H:%M}",
+    "number": "{:,}".format,
+    "sentence": lambda text: (
+        f"{text[:1].upper()}{text[1:]}{'' if text.endswith('.') else '.'}" if text else ""
+    ),
+}
+
+
+def render(request: Request, template: str, values: dict[str, Any], status: int = 200) -> HTMLResponse:
+    state = request.app.state
+    shared = {
+        "csrf": state.csrf,
+        "pauses": state.pulse.pauses,
+        "in_review": state.room.index.count("review"),
+        "departments": corrections.departments(state.room),
+        "relative": state.room.config.relative,
+    }
+    return HTMLResponse(storable(_templates.get_template(template).render(shared | values)), status)
+
+
+@router.get("/")
+def home(request: Request, room: Room, pulse: Health) -> Response:
+    period = overview.recent(room.index)
+    values = {
+        "period": period,
+        "tallest": max(1, *(sum(day.values()) for day in period.per_day.values())),
+        "backlog": {"inbox": pulse.waiting, **overview.backlog(room.index)},
+        "failed": room.index.count("failed"),
+        "failures": room.index.search(status="failed", limit=8),
+        "inboxes": [inbox.name for inbox in room.config.inbox],
+    }
+    return render(request, "overview.html", values)
+
+
+@router.get("/review")
+def next_in_review(request: Request, room: Room, after: int = 0, before: int | None = None) -> Response:
+    if id := overview.next_in_review(
+        room.index, after if before is None else before, backwards=before is not None
+    ):
+        return RedirectResponse(f"/review/{id}", 303)
+    return render(request, "cleared.html", {})
+
+
+def _sample_behind(room: Mailroom, finding: Finding) -> senders.Sample | None:
+    """The sample that matched or, failing that, another of the same sender."""
+    own = [sample for sample in room.taught() if sample.sender == finding.value and not sample.own]
+    name = str(finding.details.get("sample", "")).rpartition("/")[2]
+    return min(own, key=lambda sample: sample.path.name != name, default=None)
+
+
+def _about(room: Mailroom, document: Document) -> dict[str, Any]:
+    findings = room.index.findings(document.id)
+    return {
+        "document": document,
+        "findings": findings,
+        "present": document.path.is_file(),
+        "marks": [
+            f for key in ("sender", "document_date", "stamp_date") if (f := best(findings, key)) and f.box
+        ],
+    }
+
+
+@router.get("/review/{id}")
+def review(request: Request, room: Room, id: int) -> Response:
+    document = room.index.document(id)
+    if document.status != "review":
+        return RedirectResponse(f"/documents/{id}", 303)
+    values = _about(room, document)
+    findings: list[Finding] = values["findings"]
+    guesses = [(f, _sample_behind(room, f)) for f in findings if f.key in ("sender", "sender_suggestion")]
+    logos = [f for f in findings if f.key == "logo" and f.box]
+    logo = max(logos, key=lambda f: bool(f.details.get("letterhead")), default=None)
+    values |= {
+        "suggestions": [(guess, sample) for guess, sample in guesses if sample],
+        "logo": logo,
+        "page": (logo and logo.page) or 1,
+        "date_doubt": best(findings, "date_doubt"),
+        "dates": list(dict.fromkeys(f.value for f in findings if f.key == "date_candidate"))[:4],
+    }
+    return render(request, "review.html", values)
+
+
+@router.get("/groups")
+def groups(request: Request, room: Room) -> Response:
+    found = teaching.discover(room)[:MOST_GROUPS]
+    return render(
+        request, "groups.html", {"groups": [(room.index.document(g.documents[0]), g) for g in found]}
+    )
+
+
+@router.get("/documents/{id}")
+def document(request: Request, room: Room, id: int) -> Response:
+    values = _about(room, shown := room.index.document(id))
+    match = best(values["findings"], "sender")
+    sample = _sample_behind(room, match) if match else None
+    history = room.index.history(id)
+    overruled = (
+        sample
+        and any(e.actor == "logo" and e.event == "filed" for e in history)
+        and shown.department != sample.department
+    )
+    values |= {"history": history, "text": room.index.text(id), "culprit": sample if overruled else None}
+    return render(request, "document.html", values)
+
+
+@router.get("/search")
+def search(request: Request, room: Room, filters: Search) -> Response:
+    found = filters.search(room, RESULTS + 1)
+    with room.index.database.read() as connection:
+        names = distinct(connection, "sender")
+    query = urlencode(
+        {key: value for key, value in vars(filters).items() if value and key != "offset"}, doseq=True
+    )
+    values = {"filters": filters, "found": found[:RESULTS], "more": len(found) > RESULTS, "step": RESULTS}
+    return render(request, "search.html", values | {"senders": names, "query": query})
+
+
+@router.get("/search.csv")
+def export(room: Room, filters: Search) -> Response:
+    headers = {"Content-Disposition": 'attachment; filename="sortroom.csv"'}
+    return Response(
+        b"".join(spreadsheet.lines(filters.search(room, None))), media_type="text/csv", headers=headers
+    )
+
+
+@router.get("/senders")
+def taught(request: Request, room: Room) -> Response:
+    tree: dict[str, dict[str, list[senders.Sample]]] = defaultdict(lambda: defaultdict(list))
+    for sample in room.taught():
+        tree[sample.department][sample.sender].append(sample)
+    return render(request, "senders.html", {"tree": tree, "counts": room.index.counts("sender")})
