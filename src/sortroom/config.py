@@ -11,6 +11,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
@@ -85,6 +86,17 @@ class Condition(Section):
     @classmethod
     def _from_value(cls, value: Any) -> Any:
         return {"equals": value} if isinstance(value, str | list) else value
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _means_one_thing(cls, value: Any, info: ValidationInfo) -> Any:
+        if value in (None, []) or any(isinstance(v, str) and not v.strip() for v in _listed(value)):
+            raise ValueError("it is empty. Give a value, or remove it")
+        if info.field_name in ("more_than", "less_than") and re.fullmatch(
+            r"-?[1-9]\d{0,2}\.\d{3}", str(value)
+        ):
+            raise ValueError(f"{value} is ambiguous. Write thousands without a separator, or add a decimal")
+        return value
 
 
 class Rule(Section):

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from sortroom.errors import Unavailable
 from sortroom.filing.journal import Changed
 from sortroom.index import Document
 from sortroom.mailroom import Mailroom, intake
@@ -29,7 +31,6 @@ class Intake:
         self._room, self._config, self._wake, self._on_placed = room, room.config, wake, on_placed
         self.arrivals: dict[str, Arrival] = {}
         self.troubles: list[str] = []
-        self.claims: list[Path] = []
         self.pauses: Pauses[Arrival] = Pauses()
         self.lanes: Lanes[Arrival] = Lanes(room.workers.size, wake)
         self.unread: dict[Arrival, None] = {}
@@ -59,7 +60,7 @@ class Intake:
     def look(self) -> None:
         self._stale, began = False, time.thread_time()
         self._hints.watch(inbox.path for inbox in self._config.inbox)
-        listings = [(inbox, listing.look(inbox.path)) for inbox in self._config.inbox]
+        listings = [(inbox, self._list(inbox.path)) for inbox in self._config.inbox]
         self.troubles = [trouble for _, each in listings for trouble in each.troubles]
         present = {
             path: (identity, inbox) for inbox, each in listings for path, identity in each.files.items()
@@ -73,7 +74,14 @@ class Intake:
             self.unread[arrival] = None
         self._hints.prune(present)
         self._looked_at, self._look_cost = time.monotonic(), time.thread_time() - began
-        self.claims = [claim for _, each in listings for claim in each.claims]
+
+    def _list(self, inbox: Path) -> listing.Listing:
+        found = listing.look(inbox)
+        if found.claims:  # a move was cut short, and settling it may bring a scan back
+            with suppress(Unavailable), self._room.filer.turn():
+                self._room.filer.return_strays(found.claims)
+            found = listing.look(inbox)
+        return found
 
     def _drop(self, arrival: Arrival, *, filed: bool = False) -> None:
         if self.arrivals.get(arrival.path) is arrival:

@@ -90,11 +90,10 @@ class Loop:
         for pool in self._pools:
             pool.release_idle()
         filer = self.room.filer
-        if self._intake.claims or filer.has_unfinished():
+        if filer.has_unfinished():
             with filer.turn():
-                filer.return_strays(self._intake.claims)
-            for reason in filer.stuck.values():
-                raise Unavailable(reason)
+                for reason in filer.stuck.values():
+                    raise Unavailable(reason)
 
     def _report(self) -> None:
         sources = (self._intake.pauses, self._errands.pauses, self._upkeep)

@@ -36,7 +36,7 @@ def locale_date_order() -> str | None:
     except (ValueError, UnknownLocaleError):
         return None
     order = "".join(dict.fromkeys(re.findall("[dMy]", locale.date_formats["short"].pattern))).upper()
-    return order if locale.territory and order in ("DMY", "MDY", "YMD") else None
+    return order if "_" in name and order in ("DMY", "MDY", "YMD") else None
 
 
 def init(folder: Path) -> tuple[Config, bool]:

@@ -2,7 +2,6 @@
 
 import io
 import math
-import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,15 +20,6 @@ from sortroom.pages.page import PIXEL_BUDGET, Pixels, paper_size
 Image.MAX_IMAGE_PIXELS = None  # limits.megapixels is checked here, for every page and before decoding
 SCANNER_DPI = 100  # 72 and 96 are what programs write when they do not know
 THUMBNAIL = 1  # the bit of NewSubfileType
-SIGNATURES = {  # a file with one of these that will not open is unfinished; one without is something else
-    "TIFF": rb"II[*+]\0|MM\0[*+]",
-    "JPEG": rb"\xff\xd8\xff",
-    "PNG": rb"\x89PNG",
-    "WEBP": rb"RIFF....WEBP",
-    "BMP": rb"BM....\0\0",
-    "GIF": rb"GIF8",
-    "HEIF": rb"....ftyp(hei|hev|mif1|msf1)",
-}
 
 
 @contextmanager
@@ -48,14 +38,7 @@ def _decoding() -> Iterator[None]:
             raise IncompleteScan(f"the picture is cut off or damaged ({str(error).strip()})") from error
 
 
-def _open(file: BinaryIO) -> Image.Image:
-    file.seek(0)
-    header = file.read(16)
-    kind = next((kind for kind, signature in SIGNATURES.items() if re.match(signature, header, re.S)), None)
-    if kind is None and (len(header) < 16 or not any(header)):
-        raise IncompleteScan("the file's start was never written")
-    if kind is None:
-        raise UnreadableScan(f"not a scan: the formats are PDF, {', '.join(SIGNATURES)}")
+def _open(file: BinaryIO, kind: str) -> Image.Image:
     if kind == "HEIF":
         try:
             import pillow_heif
@@ -68,15 +51,14 @@ def _open(file: BinaryIO) -> Image.Image:
 
 
 class RasterSource:
-    def __init__(self, path: Path, limits: Limits) -> None:
-        self._path = path
+    def __init__(self, path: Path, kind: str, limits: Limits) -> None:
+        self._path, self.kind = path, kind
         self._frames: list[int] = []
         self._sizes: list[tuple[float, float]] = []
         self._image: Image.Image | None = None
         self._file = path.open("rb")
         with _decoding():
-            image = _open(self._file)
-            self.kind = "JPEG" if image.format == "MPO" else str(image.format)
+            image = _open(self._file, self.kind)
             for frame in _pages(image, limits):
                 wholeness.check_picture(image, self._file)
                 self._frames.append(frame)
@@ -107,7 +89,7 @@ class RasterSource:
 
     def pixels(self, index: int) -> Pixels:
         with _decoding():
-            image = self._image or _open(self._file)
+            image = self._image or _open(self._file, self.kind)
             image.seek(self._frames[index])
             # An open TIFF remembers where its pages are, but also holds on to the last one decoded.
             self._image = image if len(self) > 1 and _reduction(image) == 1 else None

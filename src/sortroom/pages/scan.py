@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +14,17 @@ from sortroom.findings import Finding, best, full_text
 from sortroom.pages.page import Page, Source
 
 PAGES_IN_MEMORY = 2  # besides the first, which most analyzers come back to
-HEADER_BYTES = 1024  # PDF readers accept this much junk before the header
+HEADER_BYTES = 1024
+SIGNATURES = {  # a file with one of these that will not open is unfinished; one without is something else
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "JPEG": rb"\xff\xd8\xff",
+    "PNG": rb"\x89PNG",
+    "WEBP": rb"RIFF....WEBP",
+    "BMP": rb"BM....\0\0",
+    "GIF": rb"GIF8",
+    "HEIF": rb"....ftyp(hei|hev|mif1|msf1)",
+    "PDF": rb".*%PDF-",  # readers accept junk before it, so it comes last
+}
 
 
 class Scan:
@@ -75,10 +86,15 @@ def open_scan(path: str | Path, config: Config | None = None) -> Scan:
         raise UnreadableScan(f"{megabytes:,.0f} MB is over limits.megabytes ({config.limits.megabytes:g})")
     if not header:
         raise IncompleteScan("the file is empty")
-    if b"%PDF-" in header:
+    kind = next((kind for kind, signature in SIGNATURES.items() if re.match(signature, header, re.S)), None)
+    if kind is None and (len(header) < 16 or not any(header[:16])):
+        raise IncompleteScan("the file's start was never written")
+    if kind is None:
+        raise UnreadableScan(f"not a scan: the formats are {', '.join(sorted(SIGNATURES))}")
+    if kind == "PDF":
         from sortroom.pages.pdf import PdfSource
 
         return Scan(Path(path), PdfSource(Path(path), config))
     from sortroom.pages.raster import RasterSource
 
-    return Scan(Path(path), RasterSource(Path(path), config.limits))
+    return Scan(Path(path), RasterSource(Path(path), kind, config.limits))

@@ -37,8 +37,6 @@ def check_picture(image: Image.Image, file: BinaryIO) -> None:
         raise IncompleteScan("the JPEG is cut off: it has no end marker")
     if image.format == "GIF" and not _tail(file).rstrip().endswith(b";"):
         raise IncompleteScan("the GIF is cut off: it has no end marker")
-    if image.format == "WEBP" and not _ends_in_data(file, file.seek(0, os.SEEK_END)):
-        raise IncompleteScan("the WebP is cut off: its end was never written")
     if image.format == "HEIF" and not _has_all_boxes(file):
         raise IncompleteScan("the HEIC is cut off: its data is shorter than it declares")
     if image.format == "PNG":

@@ -1,0 +1,135 @@
+import re
+import socket
+import stat
+
+import httpx
+import pytest
+
+from sortroom_daemon.desk import api, monitoring, pages, pictures
+from tests.office import Office, eventually, scan
+
+ROUTES = [
+    (method, re.sub(r"{\w+}", "1", route.path))
+    for module in (api, monitoring, pages, pictures)
+    for route in module.router.routes
+    for method in route.methods
+] + [("GET", "/static/desk.css"), ("GET", "/api/openapi.json"), ("GET", "/healthz/../metrics")]
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory, serve):
+    office = Office(tmp_path_factory.mktemp("desk"))
+    office.plain(desk={"port": 0}, limits={"megabytes": 0.1})
+    office.drop(f"{HOSTILE}.png", scan())
+    with serve(office) as (office.link, office.client):
+        office.wait_for(1)
+        yield office
+
+
+@pytest.fixture
+def stranger(desk):
+    with httpx.Client(base_url=desk.client.base_url, trust_env=False) as client:
+        yield client
+
+
+def test_every_route_but_healthz_needs_the_secret(stranger):
+    assert len(ROUTES) > 25
+    for method, path in ROUTES:
+        for headers in ({}, {"Authorization": "Bearer wrong"}):
+            reply = stranger.request(method, path, headers=headers, params={"token": "wrong"})
+            assert reply.status_code == (200 if path == "/healthz" else 401), path
+
+
+def test_the_link_signs_in_but_a_change_also_needs_the_csrf_token(desk, stranger):
+    reply = stranger.get(desk.link)
+    assert (reply.status_code, reply.headers["location"]) == (303, "/")
+    assert "HttpOnly" in reply.headers["set-cookie"]
+    assert desk.link.partition("=")[2] not in reply.headers["set-cookie"]
+    token = re.search(r'name="csrf" content="(\w+)"', stranger.get("/").text)[1]
+
+    assert {stranger.post(path).status_code for method, path in ROUTES if method == "POST"} == {403}
+    dated = stranger.post(
+        "/api/documents/1/date", json={"date": "2024-01-02"}, headers={"X-CSRF-Token": token}
+    )
+    assert dated.json()["document_date"] == "2024-01-02"
+
+
+def test_a_foreign_host_name_is_refused_even_with_the_secret(desk):
+    assert desk.client.get("/", headers={"Host": "desk.example"}).status_code == 421
+    assert desk.client.get("/", headers={"Host": "localhost:1"}).status_code == 200
+
+
+def test_the_secret_is_private_and_the_command_prints_it(desk):
+    assert stat.S_IMODE((desk.root / ".sortroom/desk.secret").stat().st_mode) == 0o600
+    assert desk.run("desk").stdout.strip().endswith(desk.link.partition("?")[2])
+
+
+def test_names_and_queries_stay_text(desk):
+    for path in (
+        "/search",
+        f'/search?q=onerror&finding=">{HOSTILE}',
+        f"/search?since={HOSTILE}",
+        "/documents/1",
+    ):
+        reply = desk.client.get(path)
+        assert "&lt;img src" in reply.text
+        assert HOSTILE not in reply.text
+        assert "default-src 'none'" in reply.headers["content-security-policy"]
+
+
+def test_files_are_served_by_id_as_downloads(desk):
+    reply = desk.client.get("/api/documents/1/file")
+    assert (reply.content, reply.headers["content-type"]) == (scan(), "application/octet-stream")
+    assert reply.headers["content-disposition"].startswith("attachment")
+    assert desk.client.get("/documents/1/pages/1/thumbnail").content.startswith(b"\xff\xd8")
+    for path in (
+        "/api/documents/99/file",
+        f"/api/documents/{10**30}",
+        "/documents/1/pages/2/page",
+        "/samples/..%2Fconfig.yaml",
+    ):
+        assert desk.client.get(path).status_code == 404
+
+
+def test_an_upload_is_capped_and_enters_like_any_scan(desk):
+    too_large = httpx.Request("POST", "http://localhost", files={"file": ("a.png", bytes(400_000))})
+    for body in (too_large.read(), iter([too_large.read()])):  # with its length stated, and without
+        reply = desk.client.post(
+            "/api/scans", content=body, headers={"Content-Type": too_large.headers["content-type"]}
+        )
+        assert reply.status_code == 413
+
+    assert desk.client.post("/api/scans", files={"file": ("../../.up.png", scan(5))}).json() == {
+        "name": "up.png"
+    }
+
+    [found] = eventually(
+        lambda: desk.client.get("/api/documents", params={"q": "up", "status": "filed"}).json()
+    )
+    assert desk.client.get(f"/api/documents/{found['id']}").json()["history"][0]["event"] == "filed"
+
+
+def test_metrics_and_the_openapi_description(desk):
+    assert re.search(r'^sortroom_documents{status="filed"} [12]', desk.client.get("/metrics").text, re.M)
+    assert "/api/documents/{id}/move" in desk.client.get("/api/openapi.json").json()["paths"]
+
+
+def test_healthz_fails_while_intake_is_paused(office, serve):
+    office.plain(desk={"port": 0})
+    with serve(office) as (_, client):
+        office.inbox.rmdir()
+        eventually(lambda: client.get("/healthz").status_code == 503)
+        assert "cannot be read" in client.get("/").text
+        office.inbox.mkdir()
+        eventually(lambda: client.get("/healthz").status_code == 200)
+
+
+def test_a_busy_port_does_not_stop_intake(office):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        office.plain(desk={"port": other.getsockname()[1]})
+        assert "desk" not in office.run("run", "--once").stderr
+        with office.daemon():
+            eventually(lambda: "no desk on" in office.log)
+            office.drop("a.png", scan())
+            assert office.wait_for(1)[0]["status"] == "filed"

@@ -1,0 +1,174 @@
+"""SIGKILL before and after every call that changes a disk or commits."""
+
+import hashlib
+import itertools
+import multiprocessing
+import os
+import signal
+
+import pytest
+from sqlalchemy import Connection
+
+from sortroom.filing import disk
+from sortroom.filing.journal import Changed
+from sortroom.findings import Finding
+from sortroom.mailroom import Mailroom, corrections, intake, upkeep
+from sortroom.routing.evidence import Origin
+from sortroom.work.jobs import Analysis, Part
+from tests.office import eventually, scan
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork")
+EFFECTS = [(os, name) for name in ("rename", "link", "unlink", "fsync", "chmod")] + [(Connection, "commit")]
+
+
+def killed_at(step, config, work):
+    """Do the work in a process that dies at that boundary. Returns whether it got that far."""
+
+    def child():
+        boundaries = itertools.count()
+
+        def boundary():
+            if next(boundaries) == step:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        def guarded(call):
+            def effect(*arguments, **options):
+                boundary()
+                call(*arguments, **options)
+                boundary()
+
+            return effect
+
+        room = Mailroom(config)
+        for owner, name in EFFECTS:
+            setattr(owner, name, guarded(getattr(owner, name)))
+        work(room)
+
+    process = multiprocessing.get_context("fork").Process(target=child)
+    process.start()
+    process.join()
+    assert process.exitcode in (0, -signal.SIGKILL)
+    return process.exitcode != 0
+
+
+def take(room, path, **fields):
+    analysis = Analysis(
+        hashlib.sha256(path.read_bytes()).hexdigest(), 1, (Finding("k", "v"),), {"": "1"}, **fields
+    )
+    return intake.take(room, path, Origin(path.name, "inbox", "", "2025-01-31"), analysis)
+
+
+def restart(config):
+    room = Mailroom(config)
+    with room.filer.turn():
+        assert not room.filer.has_unfinished()
+    return room
+
+
+@pytest.fixture(params=["one device", "two devices"])
+def config(request, office):
+    office.plain()
+    if request.param == "two devices":
+        (office.root / "departments").symlink_to(request.getfixturevalue("other_device"))
+    Mailroom(office.config).close()
+    return office.config
+
+
+def test_a_kill_at_any_step_of_filing_leaves_the_scan_exactly_once(office, config):
+    expected = {}
+    for step in itertools.count():
+        path = office.drop(f"{step}.png", expected.setdefault(f"post/{step}.png", b"scan %d" % step))
+        died = killed_at(step, config, lambda room, path=path: take(room, path))
+        with restart(config) as room:
+            if path.exists():
+                take(room, path)
+        assert office.files("departments") == expected
+        assert office.files("inbox") == office.files("duplicates") == {}
+        if not died:
+            break
+    assert step > 20
+    assert [row["path"] for row in office.rows("SELECT * FROM documents")] == [
+        f"departments/{p}" for p in expected
+    ]
+    assert len(office.rows("SELECT * FROM history")) == len(office.rows("SELECT * FROM findings")) == step + 1
+
+
+def test_a_kill_at_any_step_of_a_correction_leaves_index_and_folders_agreed(office, config):
+    with Mailroom(config) as room:
+        id = take(room, office.drop("a.png", b"scan")).id
+    for step in itertools.count():
+        died = killed_at(step, config, lambda room, step=step: corrections.move(room, id, f"d{step}"))
+        with restart(config) as room:
+            assert office.files("departments") == {f"{room.index.document(id).department}/a.png": b"scan"}
+            assert upkeep.verify(room) == upkeep.Audit(intact=1)
+        if not died:
+            break
+    assert step > 20
+
+
+def test_a_kill_at_any_step_of_splitting_queues_each_part_once(office):
+    office.plain()
+    Mailroom(config := office.config).close()
+    for step in itertools.count():
+        path = office.drop(f"{step}.pdf", b"stack %d" % step)
+        split = {
+            "split": "in two",
+            "parts": tuple(Part(f"{step}/{n}", f"{step}-{n}.pdf", f"{step}{n}") for n in (1, 2)),
+        }
+        died = killed_at(step, config, lambda room, path=path, split=split: take(room, path, **split))
+        with restart(config) as room:
+            if path.exists():
+                take(room, path, **split)
+            assert room.index.counts() == {"split": step + 1, "waiting": 2 * (step + 1)}
+        if not died:
+            break
+    assert len(office.files("originals")) == step + 1
+
+
+def test_a_daemon_killed_again_and_again_files_each_scan_once(office):
+    office.plain()
+    mail = {f"post/{seed}.png": scan(seed) for seed in range(150)}
+    for name, content in mail.items():
+        office.drop(name.removeprefix("post/"), content)
+    (office.root / "departments/post").mkdir(parents=True)
+
+    def placed():
+        return len(os.listdir(office.root / "departments/post"))
+
+    for _ in range(3):
+        before = placed()
+        with office.start("run", "--once") as process:
+            eventually(lambda before=before, process=process: placed() > before or process.poll() is not None)
+
+    assert len(office.drain()) == len(mail)
+    assert office.files("departments") == mail
+    assert office.files("inbox") == office.files("duplicates") == {}
+
+
+def test_a_file_that_changed_after_analysis_is_given_back_untouched(office, config):
+    path = office.drop("a.png", b"first page, second page")
+    stale = Analysis(hashlib.sha256(b"first page").hexdigest(), 1)
+    with Mailroom(config) as room, pytest.raises(Changed):
+        intake.take(room, path, Origin("a.png", day="2025-01-31"), stale)
+    assert office.files("inbox") == {"a.png": b"first page, second page"}
+    assert office.files("departments") == {}
+    assert office.rows("SELECT * FROM documents") == []
+
+
+def test_bytes_written_in_the_middle_of_a_move_are_not_lost(office, config, monkeypatch):
+    path, publish = office.drop("a.png", b"first page"), disk.publish
+    with path.open("ab", buffering=0) as scanner, Mailroom(config) as room:
+        monkeypatch.setattr(
+            disk, "publish", lambda *given: (publish(*given), scanner.write(b", second page"))
+        )
+        with pytest.raises(Changed):
+            take(room, path)
+    assert office.files("inbox") == {"a.png": b"first page, second page"}
+    assert office.files("departments") == {}
+
+
+def test_a_claim_that_the_journal_does_not_know_is_taken_as_a_scan(office):
+    office.plain()
+    office.drop(".sortroom-claim-0123456789", scan())
+    office.drain()
+    assert list(office.files("departments").values()) == [scan()]
