@@ -6,6 +6,7 @@ The logo benchmarks and tests share these. Every picture follows from its seed.
 import io
 import random
 from collections.abc import Callable
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -67,8 +68,12 @@ def printed(page: Image.Image, mark: Image.Image, at: tuple[float, float], size:
 
 def letter(mark: Image.Image | None, size: float = 1.1, seed: int = 0) -> Image.Image:
     """An A4 letter with a mark at its head."""
-    page = specimens.letter(None, seed=seed, dpi=DPI)
-    return printed(page, mark, (0.8, 0.3), size) if mark else page
+    return printed(_typed(seed), mark, (0.8, 0.3), size) if mark else _typed(seed).copy()
+
+
+@lru_cache(maxsize=4)
+def _typed(seed: int) -> Image.Image:
+    return specimens.letter(None, seed=seed, dpi=DPI)
 
 
 def faxed(page: Image.Image, seed: int = 0) -> Image.Image:

@@ -12,7 +12,7 @@ from . import poses
 from .colours import colouring
 from .features import Keypoints, keypoints, outline
 from .ink import PRINTED, Array, Rect, blurred, inked_area, opened, resized, stretched
-from .template import MARGIN, SIZE, Template
+from .template import MARGIN, PLAIN, SIZE, Template
 from .verify import likeness
 
 # Pixels: pictures are reduced to this longest side, which is several times a template's.
@@ -22,7 +22,9 @@ KEYPOINT_ZOOMS = (0.75, 1.2)
 # Likeness above which another way to print the sample adds nothing.
 SAME_RENDITION = 0.88
 # Share of the print that must survive when light colours drop out.
-LEAST_SURVIVING = 0.5
+LEAST_SURVIVING = 0.35
+# Share of its intricacy that a mark must keep if it comes out plain, lest it match any outline.
+LEAST_DETAIL = 0.8
 # Ink level of a solid ground, and the shares of the mark that a drawing on it covers.
 GROUND, FIGURE_SHARES = 205, (0.2, 0.6)
 # Ornateness of a shaded drawing. Lettering cut out of a ground is less, and vanishes with it.
@@ -100,8 +102,11 @@ def renditions(rgb: Array) -> list[Rendition]:
                 inks.append(ink)
     if (figure := _without_ground(inks[0])) is not None:
         inks.append(figure)
-    made = (_rendition(area.cut(ink), area.cut(rgb)) for ink in inks if (area := inked_area(ink)).area)
-    return [rendition for rendition in made if not rendition.template.is_featureless]
+    whole, *others = (
+        _rendition(area.cut(ink), area.cut(rgb)) for ink in inks if (area := inked_area(ink)).area
+    )
+    least = min(PLAIN, LEAST_DETAIL * whole.template.intricacy)
+    return [whole, *(r for r in others if r.template.intricacy >= least and not r.template.is_featureless)]
 
 
 def _ink(tones: Array) -> Array:

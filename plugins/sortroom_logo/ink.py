@@ -79,14 +79,16 @@ def page_ink(grey: Array) -> Array:
     small = cv2.dilate(grey, np.ones((3, 3), np.uint8))[::step, ::step]
     reach = np.ones((PAPER_REACH // step,) * 2, np.uint8)
     paper = cv2.morphologyEx(cv2.medianBlur(small, 3), cv2.MORPH_CLOSE, reach)
-    paper = np.maximum(paper, max(1, round(DARKEST_PAPER * int(paper.max()))))
-    paper = cv2.resize(paper, grey.shape[::-1], interpolation=cv2.INTER_LINEAR)
-    return stretched(255 - cv2.divide(grey, paper, scale=255))
+    darkest = max(1, round(DARKEST_PAPER * int(paper.max())))
+    paper = cv2.resize(np.maximum(paper, darkest), grey.shape[::-1], interpolation=cv2.INTER_LINEAR)
+    return stretched(
+        255 - cv2.divide(grey, paper, scale=255), cv2.threshold(paper, darkest, 1, cv2.THRESH_BINARY)[1]
+    )
 
 
-def stretched(ink: Array) -> Array:
-    """Bring faded print up to full ink."""
-    counts = np.bincount(ink[::2, ::2].ravel(), minlength=256)[2 * GRAIN :].cumsum()
+def stretched(ink: Array, where: Array | None = None) -> Array:
+    """Bring faded print up to full ink, judging by the print that `where` marks."""
+    counts = cv2.calcHist([ink], [0], where, [256], [0, 256]).ravel()[2 * GRAIN :].cumsum()
     darkest = max(FAINTEST_PRINT, 2 * GRAIN + int(np.searchsorted(counts, 0.9 * counts[-1])))
     levels = np.interp(np.arange(256), (GRAIN, darkest), (0, 255)).astype(np.uint8)
     return cv2.LUT(ink, levels)

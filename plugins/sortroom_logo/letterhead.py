@@ -9,14 +9,14 @@ from .ink import PRINTED, Array, Rect, opened
 from .regions import Region, apart
 from .sheet import Sheet
 from .spotting import HEAD, Match
-from .template import Template
+from .template import DISTINCTIVE, Template
 
 # Weight from which a region is taken for a logo with no one pointing at it. Paragraphs stay under it.
 LEAST_WEIGHT = 0.6
 # A lighter region will do if one piece in it is this many glyphs tall, as no address has such a piece.
-LEAST_WEIGHT_WITH_EMBLEM, EMBLEM_HEIGHT = 0.15, 1.8
-# An emblem of less intricacy is taken with its name, if together they have this share of its score.
-DISTINCTIVE, WITH_NAME_SHARE = 11.0, 0.2
+LEAST_WEIGHT_WITH_EMBLEM, EMBLEM_HEIGHT = 0.15, 1.6
+# A simple emblem is taken with its name, if together they have this share of its score.
+WITH_NAME_SHARE = 0.2
 # Weight from which an untaught region may be someone's logo. Stamps and handwriting are mostly lighter.
 RIVAL_WEIGHT = 1.5
 # Its least area as a share of the recognised logo's: where it comes first in reading order, and elsewhere.
@@ -27,28 +27,39 @@ RIVAL_DENSITY, RIVAL_SOLIDITY = 0.2, 0.35
 RIVAL_DEPTH = 0.2
 # So many marks of one size, within this share, are an ornament.
 ORNAMENT, SAME_SIZE = 3, 0.2
+# A line through a code crosses at least so many edges. Bars have this many times more edges one way than
+# the other, and the tone of a matrix code varies by less than this share.
+BARCODE_EDGES, BARCODE_GRAIN, MATRIX_EVENNESS = 10, 5, 0.18
 # Print within so many heights of a logo belongs to it, as a name does to an emblem.
 BELONGING = 1.0
 
 
-def head_regions(sheet: Sheet) -> list[Region]:
-    """The regions in the letterhead that could be taught, best first."""
+def head_regions(sheet: Sheet, count: int, taken: tuple[Rect, ...] = ()) -> list[Region]:
+    """So many separate regions in the letterhead that could be taught, best first."""
+    chosen: list[Region] = []
+    for region in sheet.regions:
+        is_new = len(chosen) < count and apart([region], 1, (*taken, *(other.rect for other in chosen)))
+        is_likely = is_new and _stands_out(sheet, region) and _is_in_head(sheet, region.rect)
+        if is_likely and _could_be_logo((named := _with_name(sheet, region)).rect.cut(sheet.ink)):
+            chosen.append(named)
+    return chosen
+
+
+def _is_in_head(sheet: Sheet, rect: Rect) -> bool:
     pieces = sheet.pieces
     ways = [pieces.turns] if pieces.turns is not None else [1, 3] if pieces.sideways else [0]
-    heads = [
-        region
-        for region in sheet.regions
-        if _stands_out(sheet, region)
-        and min(pieces.depth(region.rect, turns) for turns in ways) <= HEAD
-        and _could_be_logo(region.rect.cut(sheet.ink))
-    ]
-    if heads and Template.of(heads[0].rect.cut(sheet.ink)).intricacy < DISTINCTIVE:
-        named = [region for region in heads[1:] if _adds_name(heads[0], region)]
-        heads.sort(key=lambda region: region not in named[:1])
-    return heads
+    return min(pieces.depth(rect, turns) for turns in ways) <= HEAD
+
+
+def _with_name(sheet: Sheet, emblem: Region) -> Region:
+    if Template.of(emblem.rect.cut(sheet.ink)).intricacy >= DISTINCTIVE:
+        return emblem
+    return next((region for region in sheet.regions if _adds_name(emblem, region)), emblem)
 
 
 def _stands_out(sheet: Sheet, region: Region) -> bool:
+    if region.is_text:
+        return False
     if not LEAST_WEIGHT_WITH_EMBLEM <= region.weight < LEAST_WEIGHT:
         return region.weight >= LEAST_WEIGHT
     boxes, corners = sheet.pieces.boxes, np.array(region.rect)
@@ -93,7 +104,7 @@ def _is_other_logo(sheet: Sheet, rect: Rect) -> bool:
     mass, side = int(printed.sum()), min(ink.shape)
     if mass < RIVAL_DENSITY * rect.area or opened(printed, 5, 5).sum() < RIVAL_SOLIDITY * mass:
         return False
-    is_blot = opened(printed, side / 2, side / 2).sum() > 0.8 * mass
+    is_blot = opened(printed, side / 3, side / 3).sum() > 0.75 * mass
     return not is_blot and not _is_ornament(sheet, rect) and _could_be_logo(ink)
 
 
@@ -116,8 +127,11 @@ def _is_barcode(ink: Array) -> bool:
     printed = (ink > PRINTED * 1.5).astype(np.int8)
     down, across = (np.count_nonzero(np.diff(printed, axis=axis), axis=axis) for axis in (0, 1))
     few, many = sorted((float(np.median(down)), float(np.median(across))))
-    if many >= 24 and max(down.sum(), across.sum()) > 5 * min(down.sum(), across.sum()):
+    if many >= BARCODE_EDGES and max(down.sum(), across.sum()) > BARCODE_GRAIN * min(
+        down.sum(), across.sum()
+    ):
         return True
     cells = cv2.resize(ink, (5, 5), interpolation=cv2.INTER_AREA) / 255
     square = 0.9 < ink.shape[0] / ink.shape[1] < 1.1
-    return square and few >= 9 and many < 1.35 * few and cells.min() > 0.25 and cells.std() < 0.09
+    is_even = float(cells.std()) < MATRIX_EVENNESS * float(cells.mean())
+    return square and is_even and few >= BARCODE_EDGES and many < 1.35 * few

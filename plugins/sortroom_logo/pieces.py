@@ -33,7 +33,7 @@ class Pieces:
         where, owner, boxes, area = _connected(printed)
         sides = boxes[:, 2:] - boxes[:, :2]
         is_letter = area >= LETTER_AREA
-        self.letters: Array = boxes[is_letter]
+        self._letters: Array = boxes[is_letter]
         size = _usual(sides[is_letter].min(axis=1))
         small = np.zeros(ink.shape, np.uint8)
         small.ravel()[where] = (is_letter & (sides.min(axis=1) < LARGE_HEIGHTS[1] * size))[owner]
@@ -77,10 +77,17 @@ class Pieces:
         axis = 1 - turns % 2
         position = rect.centre[axis]
         depths = [position / self.mask.shape[1 - axis]]
-        if len(self.letters) > 1:
-            first, last = np.percentile(self.letters[:, [axis, axis + 2]], (1, 99))
-            depths.append(float(np.clip((position - first) / (last - first), 0, 1)))
+        if self._print_extent is not None:
+            first, last = self._print_extent[:, axis]
+            depths.append(min(max((position - first) / (last - first), 0), 1))
         return float(min(depths) if turns in (0, 3) else 1 - max(depths))
+
+    @cached_property
+    def _print_extent(self) -> Array | None:
+        """The top left and bottom right corner of the print, but for stray marks."""
+        if not len(self._letters):
+            return None
+        return np.asarray(np.percentile(self._letters.reshape(-1, 2), (1, 99), axis=0))
 
 
 def _halved(mask: Array) -> Array:

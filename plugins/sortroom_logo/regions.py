@@ -10,7 +10,7 @@ from math import sqrt
 import cv2
 import numpy as np
 
-from .ink import Array, Rect, closed
+from .ink import Array, Rect, closed, opened
 from .pieces import Pieces
 
 # Gaps that are bridged to join the fragments of a worn logo, tried one after the other.
@@ -22,9 +22,13 @@ SMALLEST_HEIGHT, SMALLEST_SIZE = 1.5, 3.0
 # Share of the page that a logo covers at the most.
 LARGEST_SHARE = 0.3
 # The tallest pieces that regions are grown from, and the regions kept. Both only bound the work.
-MOST_SEEDS, MOST_REGIONS = 30, 24
+MOST_SEEDS, MOST_REGIONS = 24, 20
 # Intersection over union above which two regions are one.
 SAME_REGION = 0.85
+# In text, strips this wide show less than this share of their ink in bands taller than a line.
+STRIP, TALL_SHARE, LINE_HEIGHT = 8, 0.2, 1.8
+# What is left of the weight of text. It is still searched, as a small word mark looks the same.
+TEXT_WEIGHT = 0.3
 # The clear space around a logo.
 CLEARANCE = 0.6
 # Share of the page's width along its edges, where shadows, staples and torn corners are.
@@ -42,16 +46,20 @@ class Region:
     """How much it looks like a logo, wherever it is. Body text stays under 1, a bold emblem nears 8."""
     score: float
     """Its weight, lowered where letterheads are rare."""
+    is_text: bool
+    """Whether it is nothing but lines of ordinary type."""
 
 
 def find_regions(pieces: Pieces) -> list[Region]:
     """Likely logos, best first. They overlap: an emblem comes both alone and with its word mark."""
     smallest, largest = (SMALLEST_SIZE * pieces.glyph) ** 2, LARGEST_SHARE * pieces.mask.size
+    weights = {rect: _weight(rect, pieces) for rect in _rects(pieces) if smallest <= rect.area <= largest}
+    scores = {rect: weight * _prior(rect, pieces) for rect, weight in weights.items()}
     regions = []
-    for rect in _rects(pieces):
-        if smallest <= rect.area <= largest:
-            weight = _weight(rect, pieces)
-            regions.append(Region(rect, weight, weight * _prior(rect, pieces)))
+    for rect in sorted(scores, key=lambda rect: (-scores[rect], rect))[: 2 * MOST_REGIONS]:
+        is_text = _is_text(rect, pieces)
+        share = TEXT_WEIGHT if is_text else 1
+        regions.append(Region(rect, share * weights[rect], share * scores[rect], is_text))
     kept: list[Region] = []
     for region in sorted(regions, key=lambda r: (-r.score, r.rect)):
         if len(kept) < MOST_REGIONS and all(region.rect.overlap(k.rect) < SAME_REGION for k in kept):
@@ -107,6 +115,17 @@ def _word(seed: Array, boxes: Array, heights: Array) -> Array:
     words = np.concatenate([[0], np.cumsum(gaps > WORD_GAP * height)])
     word = line[words == words[np.searchsorted(line[:, 0], left)]]
     return np.concatenate([word[:, :2].min(axis=0), word[:, 2:].max(axis=0)])
+
+
+def _is_text(rect: Rect, pieces: Pieces) -> bool:
+    """Look for rows of paper between lines, in strips so narrow that skew does not close them."""
+    inside = rect.cut(pieces.mask).astype(np.float32)
+    inside = np.ascontiguousarray(inside.T) if pieces.sideways else inside
+    strips = max(1, round(inside.shape[1] / (STRIP * pieces.glyph)))
+    rows = cv2.resize(inside, (strips, len(inside)), interpolation=cv2.INTER_AREA)
+    inked = np.pad((rows > 0.15 * rows.max(axis=0)).astype(np.uint8), ((1, 1), (0, 0)))
+    tall = opened(inked, 1, LINE_HEIGHT * pieces.glyph)[1:-1]
+    return bool((rows * tall).sum() < TALL_SHARE * rows.sum())
 
 
 def _weight(rect: Rect, pieces: Pieces) -> float:

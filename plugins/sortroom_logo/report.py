@@ -75,7 +75,7 @@ def _marks(sheet: Sheet, page: int, matches: Sequence[Match]) -> Iterator[Findin
     """The recognised logos, then the likeliest others. The user's own logo comes last."""
     known = one_each([match for match in matches if match.fit.verified])
     yield from (_known_mark(sheet, page, match) for match in known if not match.entry.sample.own)
-    heads = apart(head_regions(sheet), MOST_REPORTED, tuple(match.rect for match in known))
+    heads = head_regions(sheet, MOST_REPORTED, tuple(match.rect for match in known))
     taken = (*(match.rect for match in known), *(region.rect for region in heads))
     rest = apart([r for r in sheet.regions if r.weight >= LEAST_STORED], MOST_REPORTED, taken)
     for region in (*heads, *rest):

@@ -14,13 +14,18 @@ from sortroom.pages import Page, Scan
 from . import artwork, spotting
 from .colours import OTHER_COLOUR, on_white
 from .gallery import Gallery
-from .ink import PRINTED, Array, Rect, closed, inked_area, resized
+from .ink import PRINTED, Array, Rect, closed, inked_area, resized, stretched
 from .letterhead import head_regions
+from .pieces import LETTER_AREA
 from .sheet import Sheet
 
-# Pixels: the side of a square that a logo picture is compared to when its pieces are counted. A page has
-# more pieces than this at that size, and a logo with a motto has fewer.
-COUNTED_SIZE, MOST_LOGO_PIECES = 500, 120
+# Pixels: the longer side of the smallest picture in which a page could be read.
+SMALLEST_PAGE = 600
+# Pieces are counted at the area of a square with this side in pixels. A logo with a motto has fewer.
+COUNTED_SIZE, MOST_LOGO_PIECES = 1100, 90
+# Shares of a logo's box: what its ink covers, and what it fills once its gaps are closed.
+# A letterhead and a footer on an otherwise empty page reach neither.
+LEAST_COVER, CLUSTER_FILL = 0.07, 0.3
 # Share of a logo's size that is looked at around it, to learn the colour of the paper.
 PAPER_AROUND = 0.25
 # Pixels: the size at which a new sample is tried against the others, as about an inch and a half on a page.
@@ -29,6 +34,8 @@ TRIAL_SIZE = 180
 
 def deciding_page(scan: Scan) -> Page:
     """The first page that is not blank."""
+    if len(scan.pages) == 1:  # spares the test for blankness
+        return scan.pages[0]
     return next((page for page in scan.pages if not page.is_blank), scan.pages[0])
 
 
@@ -40,7 +47,7 @@ def cut_sample(scan: Scan, box: Box | None) -> tuple[Array, Box]:
     else:
         sheet = Sheet.of(page)
         box = box or _letterhead(scan, sheet)
-        rgb = np.ascontiguousarray(np.rot90(_cut(page, box), sheet.pieces.turns or 0))
+        rgb = np.ascontiguousarray(np.rot90(_cut(page, box), _turns(sheet, box)))
     if not artwork.renditions(rgb):
         raise SortroomError(
             f"{scan.path}: the sample is too featureless to recognise: blank, a line or a solid blob. "
@@ -68,27 +75,34 @@ def as_png(rgb: Array) -> bytes:
     return file.getvalue()
 
 
+def _turns(sheet: Sheet, box: Box) -> int:
+    """Quarter turns that set the page upright. A logo near the top is better evidence than the text."""
+    if sheet.pieces.sideways:
+        return sheet.pieces.turns or (1 if box.x + box.right > 1 else 3)
+    return 0 if box.y + box.bottom < 1 else sheet.pieces.turns or 0
+
+
 def _letterhead(scan: Scan, sheet: Sheet) -> Box:
-    regions = head_regions(sheet)
+    regions = head_regions(sheet, 1)
     if not regions:
         raise SortroomError(f"{scan.path}: no logo was found in the letterhead. Point it out with --box.")
     return sheet.box(regions[0].rect.grown(1))
 
 
 def _is_logo_picture(page: Page) -> bool:
-    """Whether all print is one cluster of few pieces."""
-    grey = page.grey(longest=2 * COUNTED_SIZE)
-    ink = cv2.subtract(np.full_like(grey, np.percentile(grey, 98)), grey)
-    area = inked_area(ink)
-    if not area.area:
-        return page.is_blank or page.is_colour
-    zoom = min(COUNTED_SIZE, 0.7 * sqrt(area.area)) / sqrt(area.area)
-    printed = (resized(area.cut(ink), zoom) > PRINTED).astype(np.uint8)
+    """Whether it is too small for a page, or all its print is one cluster of a few pieces."""
+    grey = page.grey()
+    if max(grey.shape) < SMALLEST_PAGE:
+        return True
+    grey = resized(grey, COUNTED_SIZE / sqrt(grey.size))
+    ink = stretched(cv2.subtract(np.full_like(grey, np.percentile(grey, 98)), grey))
+    printed = (inked_area(ink).cut(ink) > PRINTED).astype(np.uint8)
+    if not printed.size:
+        return True  # blank, or white on a clear ground
     sizes = cv2.connectedComponentsWithStats(printed)[2][1:, cv2.CC_STAT_AREA]
-    if np.count_nonzero(sizes >= 6) > MOST_LOGO_PIECES:
-        return False
     reach = 0.4 * min(printed.shape)
-    return bool(closed(printed, reach, reach).mean() > 0.35 and printed.mean() > 0.05)
+    is_cluster = closed(printed, reach, reach).mean() > CLUSTER_FILL and printed.mean() > LEAST_COVER
+    return bool(is_cluster and np.count_nonzero(sizes >= LETTER_AREA) <= MOST_LOGO_PIECES)
 
 
 def _whole_picture(scan: Scan, page: Page) -> Array:

@@ -20,7 +20,11 @@ EVENING, FAINT_DETAIL = 4.0, 10.0
 # The core is what lies deeper in the mark than this share of the greatest depth.
 CORE_DEPTH = 0.3
 # Length of all edges over SIZE. A triangle has 3, a ring with initials 9 and a coat of arms 20.
-PLAIN = 7.0
+PLAIN, DISTINCTIVE = 7.0, 11.0
+# Share of its box that a disc fills, less a little; and the deviation of an even tone, over its mean.
+BOX_OR_DISC, EVEN_TONE = 0.76, 0.12
+# Fine print takes this share of a mark's height, at most these pixels, and less than this share of its ink.
+FOOT, FINE_PRINT_HEIGHT, FOOT_INK = 0.22, 11, 0.25
 
 
 def detail(ink: Array) -> Array:
@@ -69,6 +73,15 @@ class Template:
         return cv2.connectedComponents(self._printed)[1]
 
     @cached_property
+    def fine_print(self) -> Array:
+        """A mask of the foot, where a box drawn around a logo takes in an address line that varies."""
+        line = self.rect.bottom - min(round(FOOT * self.rect.height), FINE_PRINT_HEIGHT)
+        above, foot = self._printed[:line], self._printed[line:]
+        mask = np.zeros(self.ink.shape, bool)
+        mask[line:] = foot.sum() < FOOT_INK * self._printed.sum() and _edge_length(above) > PLAIN * SIZE
+        return mask
+
+    @cached_property
     def ornateness(self) -> float:
         """The intricacy of its largest piece, which is high for a crest and low for words or a frame."""
         areas = np.bincount(self.pieces.ravel())[1:]
@@ -79,16 +92,12 @@ class Template:
     @cached_property
     def is_featureless(self) -> bool:
         """Whether it is blank, a line, or a solid box or disc, as any redaction or punch hole is."""
-        area = cv2.countNonZero(self._printed)
-        if area < SIZE or min(self.rect.width, self.rect.height) < SIZE / 5:
+        if cv2.countNonZero(self._printed) < SIZE or min(self.rect.width, self.rect.height) < SIZE / 5:
             return True
-        points = cv2.findNonZero(self._printed)
-        width, height = cv2.minAreaRect(points)[1]
-        return (
-            area > 0.95 * cv2.countNonZero(self._hull)
-            and area > 0.77 * (width + 1) * (height + 1)
-            and (float(self.ink[self.core].std()) < 4 * FAINT_DETAIL)
-        )
+        width, height = cv2.minAreaRect(cv2.findNonZero(self._hull))[1]
+        is_box_or_disc = cv2.countNonZero(self._hull) > BOX_OR_DISC * (width + 1) * (height + 1)
+        inside = blurred(self.ink, 1.5)[cv2.erode(self._hull, np.ones((9, 9), np.uint8)) > 0]
+        return is_box_or_disc and (not inside.size or bool(inside.std() < EVEN_TONE * inside.mean()))
 
     @cached_property
     def _printed(self) -> Array:

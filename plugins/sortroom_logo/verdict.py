@@ -66,7 +66,8 @@ def _beats(match: Match, other: Match) -> bool:
             return nearer > 0 and lead > -MARGIN
     if match.rect.area > FULLER * other.rect.area:
         return lead > -MARGIN
-    return lead >= MARGIN and other.rect.area <= FULLER * match.rect.area
+    needed = 0 if match.fit.exact and not other.fit.exact else MARGIN
+    return lead > needed and other.rect.area <= FULLER * match.rect.area
 
 
 def _objection(match: Match, rivals: Sequence[Match], stranger: bool) -> str | None:

@@ -33,6 +33,8 @@ BEND, MOST_BEND = 31, 2.0
 ORNATENESSES, LEEWAYS = (13.0, 21.0), (0.0, 0.12)
 # A piece is absent if less than this share of it is inked, and this share of a mark's ink may be absent.
 TRACE, MOST_ABSENT = 0.2, 0.22
+# Share of the agreement in one direction that the other must reach.
+BOTH_WAYS = 0.5
 # Pixels of solid print that may hang on a plain mark.
 MOST_OVERRUN = 20
 # Detail per pixel that is added to both sides of a correlation, so that two blank areas agree.
@@ -48,6 +50,8 @@ class Fit:
     """Whether the likeness is enough for a mark of this intricacy."""
     differs: bool
     """Whether it is close, and yet some part is absent or has been replaced."""
+    exact: bool
+    """Whether it needs no allowance for fine print or ornament."""
 
     @property
     def verified(self) -> bool:
@@ -71,18 +75,37 @@ def _compared(template: Template, ink: Array, pose: Array | None) -> Fit | None:
     seen = poses.patch(ink, pose, template.ink.shape)
     alike = likeness(template, seen)
     close = alike >= np.interp(template.intricacy, INTRICACIES, LIKENESS_NEEDED)
-    return Fit(pose, alike, bool(close), bool(close) and _differs(template, seen))
+    if not close:
+        return Fit(pose, alike, close=False, differs=False, exact=False)
+    if _conflict_share(template, seen, template.body):
+        seen = _unbent(template, seen)
+    return Fit(
+        pose, alike, True, _differs(template, seen), not _conflict_share(template, seen, template.body)
+    )
 
 
 def _differs(template: Template, seen: Array) -> bool:
-    if _lacks_pieces(template, seen) or (template.is_plain and _runs_on(template, seen)):
+    if _only_stripes_agree(template, seen) or _lacks_pieces(template, seen):
         return True
-    return _conflicts(template, seen) and _conflicts(template, _unbent(template, seen))
+    if template.is_plain and _runs_on(template, seen):
+        return True
+    leeway = float(np.interp(template.ornateness, ORNATENESSES, LEEWAYS))
+    return _conflict_share(template, seen, template.body & ~template.fine_print) > leeway
+
+
+def _only_stripes_agree(template: Template, seen: Array) -> bool:
+    """Any two paragraphs agree down the page, and any two bar codes along their bars."""
+    pictures = template.detail, detail(seen)
+    worse, better = sorted(
+        _correlation(*(np.gradient(picture, axis=axis)[template.body] for picture in pictures))
+        for axis in (0, 1)
+    )
+    return worse < BOTH_WAYS * better
 
 
 def _lacks_pieces(template: Template, seen: Array) -> bool:
     """Whether whole words or emblems are absent, as where only a shared word is printed."""
-    numbers = template.pieces.ravel()
+    numbers = (template.pieces * ~template.fine_print).ravel()
     inked = cv2.dilate(seen, np.ones((3, 3), np.uint8)).ravel() > PRINTED / 2
     areas, present = np.bincount(numbers)[1:], np.bincount(numbers, inked)[1:]
     return bool(areas[present < TRACE * areas].sum() > MOST_ABSENT * areas.sum())
@@ -106,22 +129,17 @@ def _correlation(first: Array, second: Array) -> float:
     return (float(first @ second) + blank) / sqrt((first @ first + blank) * (second @ second + blank))
 
 
-def conflict(template: Template, seen: Array) -> Array:
-    """Where ink is missing and other ink has been added in one place.
+def _conflict_share(template: Template, seen: Array, part: Array) -> float:
+    """The share of a part where ink is missing and other ink has been added, in one place.
 
     Fading only takes ink away, and stamps, dirt and bold copies only add it. A different letter does both.
     """
-    difference = blurred(template.ink.astype(np.float32) - seen, 0.6) / 255 * template.body
+    difference = blurred(template.ink.astype(np.float32) - seen, 0.6) / 255 * part
     missing, added = (
         blurred(np.maximum(side - INK_TOLERANCE, 0), LETTER) for side in (difference, -difference)
     )
-    return np.asarray(np.minimum(missing, added))
-
-
-def _conflicts(template: Template, seen: Array) -> bool:
-    levels = conflict(template, seen)[template.body]
-    share = float(np.mean(levels > MOST_CONFLICT + min(WEAR * float(np.median(levels)), MOST_CONFLICT)))
-    return share > float(np.interp(template.ornateness, ORNATENESSES, LEEWAYS))
+    conflict = np.minimum(missing, added)[part]
+    return float(np.mean(conflict > MOST_CONFLICT + min(WEAR * float(np.median(conflict)), MOST_CONFLICT)))
 
 
 def _unbent(template: Template, seen: Array) -> Array:
