@@ -27,7 +27,7 @@ def weakest_digit(reading: Reading) -> float:
 
 
 def surer(first: Reading, second: Reading, grammar: Grammar) -> Reading:
-    """Keep the second reading unless the first is surer. Two illegible ones that disagree are both dropped."""
+    """Keep the second reading unless the first is surer. Drop two illegible ones that disagree."""
     if certainty(second, grammar) >= SURE:
         return second
     best = max(second, first, key=lambda reading: certainty(reading, grammar))

@@ -68,8 +68,8 @@ class Reader:
         if from_layer and from_layer.winner:
             return None, from_layer
         if not looks_like_paper(page):
-            overlays = self._overlays(page, WHOLE)
-            return overlays, self._date_in_photo(page, overlays) if overlays.shows_a_page else from_layer
+            photo = self._overlays(page, WHOLE)
+            return photo, self._date_in_photo(page, photo) if photo.shows_a_page else from_layer
         sheet = Sheet(page)
         has_print = len(sheet.layout.print) >= _FEW_LINES
         place = print_on(page) or (WHOLE if not has_print and has_tones(page) else None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import date
+from math import sqrt
 from typing import Any
 
 from sortroom.findings import Finding
@@ -25,11 +26,9 @@ def date_findings(dating: Dating | None, order: str | None) -> Iterator[Finding]
     if dating is None or not dating.candidates:
         yield Finding("date_doubt", _NO_DATE)
         return
-    others = [candidate.written for candidate in dating.candidates]
-    text = "\n".join(line.text for line in dating.lines)
     seen: set[date] = set()
     for candidate in dating.candidates[: _RUNNERS_UP + 1]:
-        settled = settle(candidate.written, order, others, text)
+        settled = settle(candidate.written, order, dating.context)
         box = turned_box(candidate.box, -dating.turns)
         if candidate is dating.candidates[0] and not (settled and dating.winner):
             yield Finding("date_doubt", _why_not(candidate, dating, order), 1.0, dating.page, box)
@@ -71,7 +70,7 @@ def _why_not(best: Candidate, dating: Dating, order: str | None) -> str:
 
 def _confidence(candidate: Candidate) -> float:
     standing = 0.0 if candidate.objection else min(max(candidate.points / _FULL_POINTS, 0), 1)
-    return candidate.line.confidence * (0.1 + 0.9 * standing**0.5)
+    return candidate.line.confidence * (0.1 + 0.9 * sqrt(standing))
 
 
 def _details(candidate: Candidate, settled: Settled | None) -> dict[str, Any]:

@@ -27,12 +27,9 @@ def lines_in(view: Pixels, window: Region) -> list[Region]:
     """Detect lines in a view of a window, and place them in the picture that it came from."""
     side = max(view.shape[:2])
     lines = (line.scaled(max(window.length, window.height) / side) for line in ocr.detect(view, side))
-    return [
-        Region(
-            *(window.corners[0] + (r.x, r.y) @ window.axes).tolist(),
-            r.length,
-            r.height,
-            r.angle + window.angle,
-        )
-        for r in lines
-    ]
+    return [_placed(line, window) for line in lines]
+
+
+def _placed(line: Region, window: Region) -> Region:
+    x, y = (window.corners[0] + (line.x, line.y) @ window.axes).tolist()
+    return Region(x, y, line.length, line.height, line.angle + window.angle)

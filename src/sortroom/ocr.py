@@ -10,6 +10,7 @@ import os
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
+from itertools import pairwise
 from typing import Any
 
 import cv2
@@ -40,6 +41,8 @@ _UNCLIP_RATIO = 1.6
 _PAGE_SIDE = 1120  # pixels: about 100 dpi on a letter, where 8-point print is still found
 _PAGE_SQUEEZE = 0.75  # print reads as well at three quarters of its width, for less work
 _WIDEST_STRIP = 3200  # pixels: bounds the memory that a ruled line taken for text can use
+_SPACE_STEPS = 1.9  # times the usual step between characters: a space makes it about two
+_SPACE_EXTRA = 3  # steps: a doubled digit takes up to two more than usual with no space at all
 _TURN_VOTERS = 12  # lines that vote on which way up a page is
 _CLEAR_LEAD = 2.5  # votes: three sure lines end the count
 _SURE = 0.98  # probability of a character; print read upside down seldom reaches it
@@ -159,11 +162,11 @@ def recognise(strip: Pixels, alphabet: str | None = None) -> Reading:
         steps = steps[:, _columns(alphabet)]
     best = steps.argmax(axis=1)
     kept = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
-    return Reading(
-        "".join(characters[index] for index in best[kept]),
-        tuple(steps[kept, best[kept]].tolist()),
-        tuple(((kept + 0.5) / len(steps)).tolist()),
-    )
+    read = [(characters[best[step]], float(steps[step, best[step]]), float(step)) for step in kept]
+    if not read:
+        return Reading("")
+    text, probabilities, places = zip(*(read if alphabet else _spaced(read)), strict=True)
+    return Reading("".join(text), probabilities, tuple((place + 0.5) / len(steps) for place in places))
 
 
 def is_upside_down(image: Pixels, regions: list[Region]) -> bool:
@@ -194,6 +197,18 @@ def read_lines(image: Pixels) -> list[Line]:
         for region, reading in readings
         if reading.text.strip() and reading.confidence >= _LINE_CONFIDENCE
     ]
+
+
+def _spaced(read: list[tuple[str, float, float]]) -> list[tuple[str, float, float]]:
+    """Put back the spaces that the recogniser drops from wide gaps beside digits."""
+    usual = np.median(np.diff([place for _, _, place in read])) if len(read) > 1 else 0
+    spaced = read[:1]
+    for (before, _, start), (after, probability, end) in pairwise(read):
+        is_gap = end - start >= max(_SPACE_STEPS * usual, usual + _SPACE_EXTRA)
+        if is_gap and " " not in (before, after) and (before.isdigit() or after.isdigit()):
+            spaced.append((" ", probability, (start + end) / 2))
+        spaced.append((after, probability, end))
+    return spaced
 
 
 def _facing_forward(image: Pixels, regions: list[Region]) -> list[Region]:

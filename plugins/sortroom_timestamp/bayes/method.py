@@ -41,16 +41,20 @@ class Segmented:
 
 
 def read_photo(image: Pixels, grammar: Grammar, prior: Prior) -> Overlays:
-    """Return the first stamp and the credits among the lines that the method reads."""
-    lines = read(segment(image, prior))
+    """Read the stamp and the credits of an RGB picture."""
+    return overlays_in(read(segment(image, prior)), grammar)
+
+
+def overlays_in(lines: list[Line], grammar: Grammar) -> Overlays:
+    """Return the first stamp and the credits among the lines."""
     stamps = (_stamp(line, written) for line in lines for written in _dates(line.text, grammar))
     credits = [(kind, line) for line in lines if (kind := overlay_kind(line.text))]
     return Overlays(next(stamps, None), credits)
 
 
-def segment(image: Pixels, prior: Prior, rare: Floats | None = None) -> Segmented:
-    """Segment an RGB picture. `rare` is its `rarity`, where that is already known."""
-    saliency = log_saliency(rarity(image) if rare is None else rare, prior)
+def segment(image: Pixels, prior: Prior) -> Segmented:
+    """Segment an RGB picture."""
+    saliency = log_saliency(rarity(image), prior)
     foreground = binarise(image, saliency)
     return Segmented(saliency, foreground, text_boxes(foreground))
 

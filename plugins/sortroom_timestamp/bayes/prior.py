@@ -18,7 +18,7 @@ from sortroom.findings import Box
 BUILT_IN = Path(__file__).with_name("prior.json")
 CELLS = 40  # along each side: a cell is about as high as a small stamp
 _SMOOTHING = 1.0  # cells: a new camera puts its stamp near, not on, those already seen
-_FLOOR = 0.002  # less than one stamp in any collection that a person would mark; keeps the log finite
+_FLOOR = 1e-5  # share of stamps in a cell where none was seen; keeps the log finite
 
 
 @dataclass(frozen=True, eq=False)

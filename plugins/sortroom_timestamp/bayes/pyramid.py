@@ -52,7 +52,7 @@ def _filters(height: int, width: int) -> Floats:
 def _lower_half(spectrum: NDArray[Any]) -> NDArray[Any]:
     """Keep the low frequencies: the spectrum of the picture at half its size."""
     rows, columns = (np.r_[: side // 4, -side // 4 : 0] for side in spectrum.shape[:2])
-    return spectrum[rows][:, columns]
+    return np.asarray(spectrum[rows][:, columns])
 
 
 def _padded(side: int) -> int:

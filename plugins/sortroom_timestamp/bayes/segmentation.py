@@ -22,8 +22,9 @@ OVERLAP = 0.7
 ASPECT_OCTAVES = 2
 
 # It does not say how near "adjacent" is. These are in heights of the taller of two boxes.
-_SIDE_GAP = 1.2  # the space between a date and its time
+_SIDE_GAP = 2.5  # the space between a date and its time
 _STACK_GAP = 0.1  # the break in a segmented digit
+_MARGIN = 0.15  # binarising loses the soft edge of the strokes
 _SMALLEST_LINE = 4  # pixels: nothing lower can be read
 
 Mask = NDArray[np.bool_]
@@ -46,12 +47,17 @@ def text_boxes(foreground: Mask) -> list[Box]:
     boxes = _components(foreground)
     while len(merged := _merge_adjacent(boxes, foreground.shape)) < len(boxes):
         boxes = merged
-    rows, columns = foreground.shape
     return [
-        Box(x / columns, y / rows, width / columns, height / rows)
+        _with_margin(x, y, width, height, foreground.shape)
         for x, y, width, height in boxes.tolist()
         if abs(np.log2(width / height)) > ASPECT_OCTAVES and min(width, height) >= _SMALLEST_LINE
     ]
+
+
+def _with_margin(x: int, y: int, width: int, height: int, shape: tuple[int, ...]) -> Box:
+    margin = _MARGIN * min(width, height)
+    corners = np.array([(x - margin, y - margin), (x + width + margin, y + height + margin)])
+    return Box.around(corners / (shape[1], shape[0]))
 
 
 def _components(mask: Mask) -> NDArray[Any]:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
-from sortroom_timestamp.grammar.months import Languages, fold, month_named, month_resembling
+from sortroom_timestamp.grammar.names import Languages, fold, month_named, month_resembling, weekdays
 from sortroom_timestamp.grammar.times import WrittenTime, find_time
 
 CERTAIN = ""
@@ -47,6 +47,7 @@ _SLIPS = re.compile(  # letters read for digits; old typewriters have no 1 at al
     r"(?<=[\d/])[oli|](?=[\d/])|(?<![a-z])[oli](?=\d)|(?<=\d\d\d)[oli](?![a-z])"
     r"|(?:(?<=[ \d])|(?<= l))l(?=l?, ?\d{4})"
 )
+_WORD_BEFORE = re.compile(r"([a-z]+(?:-feira)?)[., ]{0,3}(?:den |the )?$")
 _DIGIT_FOR = {"o": "0", "l": "1", "i": "1", "|": "1"}
 _PUNCTUATION = str.maketrans("\u2018\u2019`\u2013\u2014\u2212", "'''---")
 
@@ -88,7 +89,8 @@ class Grammar:
             apart = all(written.start >= other.end or written.end <= other.start for other in found)
             if written.readings and apart:
                 found.append(written)
-        return sorted(found, key=lambda written: written.start)
+        in_order = sorted(found, key=lambda written: written.start)
+        return [self._with_weekday(text, plain, written) for written in in_order]
 
     def day(self, year: str, month: int, day: int) -> date | None:
         """Return the day if there is one. A two-digit year never lands in the future."""
@@ -115,6 +117,18 @@ class Grammar:
     def year_first(self, year: str, month: str, day: str) -> dict[str, date]:
         """Read three numbers that are known to begin with the year."""
         return _possible(**{CERTAIN: self.day(year, int(month), int(day))})
+
+    def _with_weekday(self, text: str, plain: str, written: WrittenDate) -> WrittenDate:
+        """Take in the weekday before a date. It rules out the readings that fall on another."""
+        match = _WORD_BEFORE.search(plain, 0, written.start)
+        weekday = weekdays(self.languages).get(match[1]) if match else None
+        if match is None or weekday is None:
+            return written
+        readings = {order: day for order, day in written.readings.items() if day.weekday() == weekday}
+        start = match.start()
+        return replace(
+            written, text=text[start : written.end], start=start, readings=readings or written.readings
+        )
 
     def _numeric(self, text: str, plain: str) -> Iterator[WrittenDate]:
         for match in _YEAR_FIRST.finditer(plain):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from enum import Enum
 
-from sortroom_timestamp.grammar.months import fold
+from sortroom_timestamp.grammar.names import fold
 
 
 class Label(Enum):
@@ -38,17 +38,18 @@ _PATTERNS = {
     r"|ricevuto|pervenuto|recebid[oa]",
     Label.REFERENCE: r"your (letter|order|fax|e-?mail|invoice)|\bihre? (schreiben|nachricht|bestellung)"
     r"|\bvotre (lettre|courrier|commande)|\bsu (carta|pedido)|\buw (brief|schrijven)|\bvostra\b|\bsua carta"
-    r"|^\W*(re|subject|betreff|objet|asunto|betreft|oggetto|assunto) ?:|meeting|appointment|hearing|\btermin\b"
-    r"|arrival|departure|check.?(in|out)|anreise|abreise|\bprevious|\bnext\b|\blast\b",
-    Label.PERIOD: r"period|zeitraum|effective|\bsince\b|\bseit\b|\bdepuis\b|\bdesde\b|\bsinds\b|\bbeginn"
-    r"|(start|end|ending|target|completion) date|\b(ended|ending|through|thru)\b",
+    r"|^\W*(re|subject|betreff|objet|asunto|betreft|oggetto|assunto) ?:|meeting|appointment|hearing"
+    r"|\btermin\b|arrival|departure|check.?(in|out)|anreise|abreise|\bprevious|\bnext\b|\blast\b",
+    Label.PERIOD: r"per[ij]od|zeitraum|effective|\bsince\b|\bseit\b|\bdepuis\b|\bdesde\b|\bsinds\b|\bbeginn"
+    r"|(start|end|ending|target|completion) date|\b(ended|ending|through|thru|as of)\b",
     Label.ORDER: r"order date|date of order|ordered|bestell?(datum|t)|auftragsdatum|date de commande"
     r"|(fecha|data) d[eo] pedido|orderdatum|data (dell.)?ordine|payment date|\bpaid\b|\bprinted|druckdatum",
-    Label.ISSUE: r"(invoice|inv\.?|issue|statement|document|letter|bill|billing|receipt|notice) ?date|\bissued\b"
-    r"|date of (issue|invoice)|(rechnungs|beleg|ausstellungs|brief|factuur)-?datum|dagtekening"
+    Label.ISSUE: r"(invoice|inv\.?|issue|statement|document|letter|bill|billing|receipt|notice) ?date"
+    r"|\bissued\b|date of (issue|invoice)|(rechnungs|beleg|ausstellungs|brief|factuur)-?datum|dagtekening"
     r"|date (de (la )?factur|d.emission)|fecha (de )?(la )?(factura|emision|expedicion)"
     r"|data (della |di |da |de )?(fattura|fatura|emissione|emissao|documento)",
-    Label.DATE: r"\b(date|dated|datum|fecha|data|sent)\W*$|\b(date|datum|fecha|data) ?[:/&]|\bdate +time",
+    Label.DATE: r"\b(date|dated|datum|fecha|data|sent)\W*$|\b(date|datum|fecha|data) ?[:/&]|\bdate +time"
+    r"|^\W*(d[ao][tl]e|[cob0]ate|da.?t)\W*$",  # misread in small print
 }
 _COMPILED = {label: re.compile(pattern) for label, pattern in _PATTERNS.items()}
 

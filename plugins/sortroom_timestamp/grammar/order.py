@@ -13,11 +13,12 @@ _STATES = (
     "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]"
     "|UT|V[AT]|W[AIVY]"
 )
-_US_ADDRESS = re.compile(rf"[A-Za-z]{{3}}[,.] ?(?:{_STATES})\.? ?\d{{5}}(?:-\d{{4}})?\s*$", re.M)
-_ELSEWHERE = re.compile(
-    r"[£€]|\b(?:EUR|GBP|CHF|AUD|CAD|VAT|GST|IBAN|Ltd|GmbH|USA|United States)\b"
-    r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"  # a British postcode
+_US_CONTACT = re.compile(
+    rf"[A-Za-z]{{3}}\W{{1,2}}(?:{_STATES})\W{{0,2}}\d{{5}}(?:-\d{{4}})?\s*$"  # state and ZIP code
+    r"|(?<![\d-])(?:\([2-9]\d\d\) ?|(?:1-)?[2-9]\d\d-)[2-9]\d\d-\d{4}(?![\d-])",  # a telephone number
+    re.MULTILINE,
 )
+_ELSEWHERE = re.compile(r"\b(?:EUR|GBP|CHF|AUD|CAD|VAT|[GHPQ]ST|TPS|TVQ|IVA|Canada)\b")
 
 
 @dataclass(frozen=True)
@@ -28,21 +29,29 @@ class Settled:
     reason: str
 
 
-def settle(
-    written: WrittenDate, order: str | None, others: Sequence[WrittenDate] = (), text: str = ""
-) -> Settled | None:
-    """Choose a reading by the date itself, then the rest of the document, then `order`."""
-    readings = written.readings
+@dataclass(frozen=True)
+class Context:
+    """The rest of a document: its other dates, its text, and whether a till printed it."""
+
+    dates: Sequence[WrittenDate] = ()
+    text: str = ""
+    is_slip: bool = False
+
+
+def settle(written: WrittenDate, order: str | None, context: Context | None = None) -> Settled | None:
+    """Choose a reading by the date itself, then by the rest of the document, then by `order`."""
+    readings, context = written.readings, context or Context()
     if len(written.days) == 1:
         return Settled(min(written.days), "it has one reading")
-    spelled_out = {other.readings.get(CERTAIN) for other in others} & written.days
-    if len(spelled_out) == 1:
-        return Settled(min(written.days & spelled_out), "the document also spells it out")
-    shown = _orders_shown(written, others)
+    certain = {other.readings.get(CERTAIN) for other in context.dates}
+    repeated = [day for day in written.days if day in certain or f"{day:%Y%m%d}" in context.text]
+    if len(repeated) == 1:
+        return Settled(repeated[0], "the document also gives it in a form with one reading")
+    shown = _orders_shown(written, context.dates)
     if len(shown) == 1:
         return Settled(readings[shown.pop()], "another date in the document shows the order")
-    if "MDY" in readings and _US_ADDRESS.search(text) and not _ELSEWHERE.search(text):
-        return Settled(readings["MDY"], "the document has a domestic US address")
+    if "MDY" in readings and "." not in written.text and _is_from_a_us_till(context):
+        return Settled(readings["MDY"], "the receipt is from a shop in the United States")
     return Settled(readings[order], "date_order") if order and order in readings else None
 
 
@@ -62,6 +71,11 @@ def _orders_shown(written: WrittenDate, others: Sequence[WrittenDate]) -> set[st
         for order in other.readings
         if order in written.readings
     }
+
+
+def _is_from_a_us_till(context: Context) -> bool:
+    """On a receipt, unlike a letter, an address or a telephone number is surely the writer's own."""
+    return context.is_slip and bool(_US_CONTACT.search(context.text)) and not _ELSEWHERE.search(context.text)
 
 
 def _marks(written: WrittenDate) -> set[str]:

@@ -15,11 +15,14 @@ _SAME_SIZE = 1.3  # ratio
 _REACH = 5.0  # glyph sizes to each side: a date is about eight long
 _OFF_LINE = 0.17  # glyph sizes that a middle may lie beside the line
 _FEWEST = 6  # glyphs: 2 MAY 89 has no more
+_MARGIN = 0.8  # of the page's width: where the right margin starts
+_UPRIGHT = 5  # degrees
+_SPACE = 1.4  # times the usual step between glyphs
 _MOST_GLYPHS = 500  # beyond this the page is a picture or noise, and the vote would be slow
 _MARGINS = (1.2, 0.75)  # glyph sizes along and across, from the line through the middles
 
 
-def aligned(glyphs: NDArray[Any], most: int) -> list[Region]:
+def aligned(glyphs: NDArray[Any], width: int, most: int) -> list[Region]:
     """Return up to `most` lines, those with the most glyphs first. Which way they read is not known."""
     sizes = glyphs[:, 2:].max(axis=1)
     fitting = (sizes >= _SIZES[0]) & (sizes <= _SIZES[1])
@@ -32,11 +35,19 @@ def aligned(glyphs: NDArray[Any], most: int) -> list[Region]:
     while len(lines) < most and votes.max() >= _FEWEST:
         anchor, angle = np.unravel_index(votes.argmax(), votes.shape)
         members = others[(anchors == anchor) & in_line[:, angle]]
-        lines.append(_through(middles[members], float(np.median(sizes[members]))))
-        along, across = np.abs((middles - (lines[-1].x, lines[-1].y)) @ lines[-1].axes.T).T
-        votes[(along < lines[-1].length) & (across < lines[-1].height / 2)] = 0
+        line = _through(middles[members], float(np.median(sizes[members])))
+        along, across = ((middles - (line.x, line.y)) @ line.axes.T).T
+        votes[(abs(along) < line.length) & (abs(across) < line.height / 2)] = 0
         votes[members] = 0
+        if line.x < _MARGIN * width or not _is_serial_number(line, along[members]):
+            lines.append(line)
     return lines
+
+
+def _is_serial_number(line: Region, along: NDArray[Any]) -> bool:
+    """Archives stamp a number up the right margin of every page. Unlike a date, it has no spaces."""
+    steps = np.diff(np.sort(along))
+    return bool(abs(line.angle - 90) <= _UPRIGHT and steps.max() < _SPACE * np.median(steps))
 
 
 def _votes(middles: NDArray[Any], sizes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:

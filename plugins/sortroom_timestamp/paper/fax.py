@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from sortroom import ocr
@@ -10,7 +11,6 @@ from sortroom.ocr import Reading, Region
 from sortroom_timestamp.certainty import SURE, surer, weakest_digit
 from sortroom_timestamp.grammar.dates import Grammar
 from sortroom_timestamp.grammar.times import find_time
-from sortroom_timestamp.paper.neighbours import row_of
 from sortroom_timestamp.paper.phrases import Phrase
 from sortroom_timestamp.paper.sheet import Sheet
 from sortroom_timestamp.paper.stamp_text import FAX_MARGIN, has_fax_signs, is_fax_header
@@ -18,9 +18,11 @@ from sortroom_timestamp.stamp import Stamp, stamp_in, stretch
 
 _ROWS = 2  # a page faxed twice has two headers
 _SPAN = 0.45  # of the page's width: a header has the time at one end and the page number at the other
-_TALL_SHARE = 0.6  # of its glyphs: it is mostly digits and capitals
+_TALL_SHARE = 0.65  # of its glyphs: it is mostly digits and capitals
 _LARGEST = 0.02  # of the page's height; larger type is a letterhead
 _SHORTEST = 2.5  # capital heights: 10:21
+_SLOPE = 0.02  # about a degree
+_OPENING = 22  # capital heights of a long phrase that must show a number before the rest is read
 _BUDGET = 900  # pixels of strip spent on a row that has shown no date
 _SQUEEZE = 0.7
 
@@ -38,15 +40,26 @@ def _edge_rows(sheet: Sheet) -> Iterator[tuple[list[Phrase], int]]:
     ]
     head = [phrase for phrase in phrases if phrase.box.y <= FAX_MARGIN]
     for _ in range(_ROWS):
-        first = next((phrase for phrase in head if phrase.is_regular), None)
-        row = row_of(first, head) if first else []
+        first = next((phrase for phrase in head if phrase in sheet.layout.print), None)
+        row = _row(first, head) if first else []
         head = [phrase for phrase in head if phrase not in row]
         if _looks_like_a_header(row):
             yield row, 0
     foot = [phrase for phrase in phrases if phrase.box.y >= 1 - FAX_MARGIN / 2]
-    row = row_of(max(foot, key=lambda phrase: len(phrase.glyphs)), foot) if foot else []
+    row = _row(max(foot, key=lambda phrase: len(phrase.glyphs)), foot) if foot else []
     if _looks_like_a_header(row) and ocr.is_upside_down(sheet.grey, [phrase.region for phrase in row]):
         yield row[::-1], 2
+
+
+def _row(member: Phrase, phrases: list[Phrase]) -> list[Phrase]:
+    """The phrases level with one, from the left. A header need not be square with the page under it."""
+    level = (
+        other
+        for other in phrases
+        if abs(other.region.y - member.region.y)
+        <= member.size + _SLOPE * abs(other.region.x - member.region.x)
+    )
+    return sorted(level, key=lambda phrase: phrase.left)
 
 
 def _looks_like_a_header(row: list[Phrase]) -> bool:
@@ -63,12 +76,18 @@ def _stamp_in_row(sheet: Sheet, grammar: Grammar, row: list[Phrase], quarters: i
         if stamp is None and sheet.spent >= limit:
             return None
         region = phrase.region.turned(quarters)
+        if phrase.length > 2 * _OPENING and not _opens_like_a_header(sheet, region, _OPENING / phrase.length):
+            continue
         read.append((region, _read(sheet, grammar, region)))
         stamp = _stamp_so_far(sheet, grammar, read)
         lines = [Line(reading.text, region.box(sheet.grey)) for region, reading in read]
         if stamp and stamp.time and is_fax_header(lines, grammar) and has_fax_signs(lines, grammar):
             return stamp
     return None
+
+
+def _opens_like_a_header(sheet: Sheet, region: Region, share: float) -> bool:
+    return bool(re.search(r"\d\d|fax|from", sheet.study(region.part(0, share), _SQUEEZE).text, re.IGNORECASE))
 
 
 def _read(sheet: Sheet, grammar: Grammar, region: Region) -> Reading:

@@ -13,12 +13,15 @@ from numpy.typing import NDArray
 from sortroom_timestamp.paper.phrases import DPI, Phrase, find_phrases
 
 SLIP_INCHES = 4.5  # till rolls are at most 112 mm wide
-_SLIP_LENGTH = 40  # capital heights: the widest line of a till, whatever resolution the file claims
+COLUMN_INCHES = 3.7  # the print on them
+_SLIP_TALL = 0.7  # share of tall glyphs: tills print capitals and digits
+_SLIP_LENGTH = 45  # capital heights: the widest roll, whatever resolution the file claims
 SLIP_LINES = 12  # fewer, in a narrow column, are the closing lines of a letter
 _PROSE_LENGTH = 36  # capital heights: about fifty characters
 _PROSE_TALL = 0.75  # the largest share of tall glyphs in lower-case text
 _LINE_GAP = 1.5  # capital heights of paper between the lines of one paragraph, at most
 _WORD_GLYPHS = 5  # shorter phrases may be specks
+_BLOCK = 8  # capital heights above and below: about four lines
 _SKEW_LINES = 7
 _LEVEL_SPREAD = 1.7  # capital heights from the top to the bottom of a level phrase, with its descenders
 _CLUTTER = 400  # glyphs: more than a signature, a logo and some specks
@@ -63,7 +66,10 @@ class Layout:
         if len(self.print) < SLIP_LINES:
             return False
         width = max(p.right for p in self.print) - min(p.left for p in self.print)
-        return width <= max(SLIP_INCHES * DPI, _SLIP_LENGTH * self.usual_size)
+        height = max(p.bottom for p in self.print) - min(p.top for p in self.print)
+        is_narrow = width <= COLUMN_INCHES * DPI or self.width <= _SLIP_LENGTH * self.usual_size
+        tall = float(np.mean([p.tall.mean() for p in self.print]))
+        return is_narrow and height >= width and tall >= _SLIP_TALL
 
     @cached_property
     def skew(self) -> float:
@@ -88,10 +94,9 @@ class Layout:
         printed = sum(len(phrase.glyphs) for phrase in self.print)
         return len(self.glyphs) - printed > max(printed, _CLUTTER)
 
-    @cached_property
-    def prose_top(self) -> int | None:
-        """Where the first paragraph starts, if there is one."""
-        return next((line.top for line in self._prose if self.in_paragraph(line)), None)
+    def is_in_body(self, phrase: Phrase) -> bool:
+        """Tell whether a phrase lies below the start of the first paragraph."""
+        return phrase.top > self._body_top
 
     def in_paragraph(self, phrase: Phrase) -> bool:
         """Tell whether a phrase follows closely on a line of running text."""
@@ -110,10 +115,21 @@ class Layout:
         under = top[in_line & (bottom > phrase.bottom)].min(initial=2 * self.height) - phrase.bottom
         return float(over / phrase.size), float(under / phrase.size)
 
+    def stacked(self, phrase: Phrase) -> int:
+        """Count the phrases near this one that share its left edge, itself included."""
+        left, top, _, _ = self._edges
+        return int(
+            np.sum((abs(left - phrase.left) < phrase.size) & (abs(top - phrase.top) < _BLOCK * phrase.size))
+        )
+
     def turned_over(self) -> Layout:
         """Return the layout of the page turned half round."""
         corners = (self.width, self.height) - self.glyphs[:, :2] - self.glyphs[:, 2:]
         return Layout(np.hstack([corners, self.glyphs[:, 2:]]), self.height, self.width)
+
+    @cached_property
+    def _body_top(self) -> int:
+        return next((line.top for line in self._prose if self.in_paragraph(line)), self.height)
 
     @cached_property
     def _edges(self) -> NDArray[Any]:

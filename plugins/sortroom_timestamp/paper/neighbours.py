@@ -35,6 +35,11 @@ def left_of(item: Item, items: Iterable[Item]) -> Item | None:
     return next((other for other in reversed(row_of(item, items)) if other.box.x < item.box.x), None)
 
 
+def right_of(item: Item, items: Iterable[Item]) -> Item | None:
+    """Return the nearest thing to the right in the same row."""
+    return next((other for other in row_of(item, items) if other.box.x > item.box.x), None)
+
+
 def above(item: Item, items: Iterable[Item], reach: float = _REACH) -> Item | None:
     """Return the thing straight above, if it is close."""
     return _stacked(item, items, -1, reach)

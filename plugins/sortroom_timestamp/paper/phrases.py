@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from statistics import median
 from typing import Any
 
 import cv2
@@ -78,7 +79,11 @@ class Phrase:
         x, y, width, height = self.glyphs.T
         across = x + width / 2 - (self.left + self.right) / 2
         slope = _slope(across, y + height) if len(x) >= _LEVEL_BELOW else 0.0
-        top, bottom = np.quantile(y - slope * across, 0.1), np.quantile(y + height - slope * across, 0.9)
+        outliers = len(x) // 10
+        top, bottom = (
+            np.sort(y - slope * across)[outliers],
+            np.sort(y + height - slope * across)[-1 - outliers],
+        )
         length = float((self.right - self.left) * np.hypot(1, slope))
         middle = ((self.left + self.right) / 2, float(top + bottom) / 2)
         core = Region(*middle, length, float(bottom - top), float(np.degrees(np.arctan(slope))))
@@ -158,4 +163,4 @@ def _slope(across: NDArray[Any], baseline: NDArray[Any]) -> float:
     """The median slope between glyphs half a line apart, which descenders do not sway."""
     half = len(across) // 2
     runs = np.maximum(across[-half:] - across[:half], 1)
-    return float(np.median((baseline[-half:] - baseline[:half]) / runs))
+    return float(median(((baseline[-half:] - baseline[:half]) / runs).tolist()))

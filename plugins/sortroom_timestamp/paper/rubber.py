@@ -14,7 +14,7 @@ from sortroom import ocr
 from sortroom.ocr import Pixels, Reading, Region
 from sortroom_timestamp.certainty import SURE, certainty, surer
 from sortroom_timestamp.grammar.dates import Grammar, WrittenDate
-from sortroom_timestamp.grammar.months import fold
+from sortroom_timestamp.grammar.names import fold
 from sortroom_timestamp.paper.alignment import aligned
 from sortroom_timestamp.paper.layout import Layout
 from sortroom_timestamp.paper.phrases import Phrase, find_glyphs, find_ink
@@ -34,19 +34,22 @@ _GLYPHS = (5, 13)
 _LENGTHS = (3.5, 13.0)
 _TALL_SHARE = 0.75
 _SMALLEST = 0.85  # of the page's usual print
+_A_LITTLE_ODD = 0.4  # see `_oddness`
 _LEVEL_LINES, _TILTED_LINES = 4, 3  # read on one page
 
 # What sets a stamp apart from typing.
 _TILT = 2.0  # degrees from the page's own lines
 _LARGER = 1.25  # times the page's usual print
+_LINE_HEIGHT = 1.5  # capital heights in the region round a line
 _COLOUR_GAIN = 2.5  # brings the faintest stamp ink, 40 levels between channels, above paper grain
 
 _WINDOW = (4.0, 3.0)  # line heights to the sides of a heading, and above and below it, in which its date is
 _WINDOW_SIDE = 256  # pixels that the detector sees
 _WINDOW_LINES = 4
 _SQUEEZE = 0.7
+_STRETCH = 1.3  # for a second reading: the bands of a stamp are narrow type
 
-_PART_OF_A_DATE = re.compile(r"[A-Z]{3}\W{0,3}\d|\d\W{0,2}[A-Z]{3}\W*\d|(?<!\d)(19|20)\d\d$")
+_PART_OF_A_DATE = re.compile(r"[A-Z]{3}\W{0,3}\d|\d\W{0,2}[A-Z]{3}\W*\d|^\W*[A-Z\d ]+(19|20)\d\d$")
 
 
 @dataclass(frozen=True)
@@ -69,15 +72,18 @@ def _suspects(sheet: Sheet) -> Iterator[_Suspect]:
     if (colour := sheet.colour) is not None:
         inked = _coloured_ink(colour)
         yield from (
-            _Suspect(line, inked, True) for line in aligned(find_glyphs(find_ink(inked)), _LEVEL_LINES)
+            _Suspect(line, inked, True)
+            for line in aligned(find_glyphs(find_ink(inked)), layout.width, _LEVEL_LINES)
         )
     level = sorted(
         (p for p in layout.phrases if _is_band_shaped(p, layout)), key=lambda p: -_oddness(p, layout)
     )
     for phrase in level[:_LEVEL_LINES]:
         yield _Suspect(phrase.region, sheet.grey, _oddness(phrase, layout) >= 1, is_level=True)
-    for line in aligned(layout.strays(also=level), _TILTED_LINES):
-        yield _Suspect(line, sheet.grey, abs(line.angle - layout.skew) >= 2 * _TILT)
+    for line in aligned(layout.strays(also=level), layout.width, _TILTED_LINES):
+        is_tilted = abs(line.angle - layout.skew) >= 2 * _TILT
+        if is_tilted or line.height >= _LINE_HEIGHT * _LARGER * layout.usual_size:
+            yield _Suspect(line, sheet.grey, is_tilted)
 
 
 def _coloured_ink(colour: Pixels) -> Pixels:
@@ -94,6 +100,10 @@ def _is_band_shaped(phrase: Phrase, layout: Layout) -> bool:
         and phrase.tall.mean() >= _TALL_SHARE
         and phrase.size >= _SMALLEST * layout.usual_size
         and abs(phrase.region.angle) < 5 * _TILT
+        and (
+            _oddness(phrase, layout) >= _A_LITTLE_ODD
+            or (phrase.tall.all() and min(layout.clearance(phrase)) >= 1)
+        )
     )
 
 
@@ -126,23 +136,31 @@ def _stamp_around(suspect: _Suspect, line: Region, grammar: Grammar, *, headed: 
     headed = headed or any(map(_is_heading, readings.values()))
     for region, reading in readings.items():
         written = _whole_date(reading, grammar)
-        if written and (headed or (is_band_date(written) and suspect.stands_apart)):
+        is_centred = abs(line.axes[0] @ (region.x - line.x, region.y - line.y)) <= line.length / 3
+        if written and ((headed and is_centred) or (is_band_date(written) and suspect.stands_apart)):
             return stamp_in("rubber", reading, written, region, image)
     return None
 
 
 def _read(image: Pixels, line: Region, grammar: Grammar) -> Reading:
     reading = ocr.recognise(ocr.cut(image, line, _SQUEEZE))
-    if 0 < certainty(reading, grammar) < SURE:
-        return surer(reading, ocr.recognise(ocr.cut(image, line)), grammar)
+    if (grammar.dates(reading.text) or _PART_OF_A_DATE.search(reading.text)) and certainty(
+        reading, grammar
+    ) < SURE:
+        second = ocr.recognise(ocr.cut(image, line, _STRETCH))
+        return surer(reading, second, grammar) if grammar.dates(reading.text) else second
     return reading
 
 
 def _whole_date(reading: Reading, grammar: Grammar) -> WrittenDate | None:
-    """The date that makes up a line, as on a stamp. Nothing was received in the future."""
+    """The date that makes up a line, as on a stamp, which has no comma and is never in the future."""
     for written in grammar.dates(reading.text):
         rest = reading.text[: written.start] + reading.text[written.end :]
-        if sum(map(str.isalpha, rest)) <= 2 and min(written.days) <= grammar.today:
+        if (
+            sum(map(str.isalpha, rest)) <= 2
+            and ", " not in written.text
+            and min(written.days) <= grammar.today
+        ):
             return written
     return None
 

@@ -10,7 +10,8 @@ from sortroom.findings import Line
 from sortroom.ocr import Reading
 from sortroom_timestamp.certainty import SURE, certainty, surer
 from sortroom_timestamp.grammar.dates import Grammar
-from sortroom_timestamp.paper.neighbours import above, below, left_of, row_of
+from sortroom_timestamp.grammar.labels import Label, label_in
+from sortroom_timestamp.paper.neighbours import above, below, left_of, right_of
 from sortroom_timestamp.paper.phrases import Phrase
 from sortroom_timestamp.paper.promise import promising
 from sortroom_timestamp.paper.ranking import DECISIVE, Candidate, rank, winner
@@ -18,8 +19,7 @@ from sortroom_timestamp.paper.sheet import Sheet
 from sortroom_timestamp.paper.stamp_text import FAX_MARGIN
 
 # Pixels of strip that a page may cost. A short line is about 220, and the end of one 80.
-_LETTER_BUDGET = 1100
-_FORM_BUDGET = 1800
+_PAGE_BUDGET = 1600
 _SLIP_BUDGET = 20_000
 _EVIDENCE_BUDGET = 900  # more, for a date that shows the order of an ambiguous one
 _DETECTED_BUDGET = 3000
@@ -62,24 +62,30 @@ class Search:
     def _read_phrases(self) -> None:
         """Read the likeliest phrases until one is decisive and unambiguous, or the budget is spent."""
         sheet, is_slip = self._sheet, self._layout.is_slip
-        limit = _SLIP_BUDGET if is_slip else _LETTER_BUDGET if self._layout.prose_top else _FORM_BUDGET
+        limit = _SLIP_BUDGET if is_slip else _PAGE_BUDGET
         for index, phrase in enumerate(promising(self._layout)):
             if sheet.spent >= limit:
                 return
-            worth_reading = (
-                is_slip
-                or index < _READ_WHOLE
-                or phrase.characters <= _SHORT
-                or _DATE_ENDING.search(sheet.ending(phrase))
-            )
-            if worth_reading and self._grammar.dates(self._line(phrase).text):
-                before = self._decisive()
-                for neighbour in self._context(phrase):
+            if dated := self._dated(phrase, whole=is_slip or index < _READ_WHOLE):
+                for neighbour in self._context(dated):
                     self._line(neighbour)
-                if (best := self._decisive()) and len(best.written.days) == 1:
+                best = self._decisive()
+                if best and len(best.written.days) == 1:
                     return
-                if best and before and best.line == self._read[phrase] and not is_slip:
+                if best and best.line == self._read[dated] and not is_slip:
                     limit = sheet.spent + _EVIDENCE_BUDGET
+
+    def _dated(self, phrase: Phrase, *, whole: bool) -> Phrase | None:
+        """Return the phrase if it holds a date, or the next one if this is that date's label."""
+        if not (whole or phrase.characters <= _SHORT or _DATE_ENDING.search(self._sheet.ending(phrase))):
+            return None
+        text = self._line(phrase).text
+        if self._grammar.dates(text):
+            return phrase
+        value = (
+            right_of(phrase, self._layout.phrases) if label_in(text) in (Label.DATE, Label.ISSUE) else None
+        )
+        return value if value and self._grammar.dates(self._line(value).text) else None
 
     def _read_detected(self) -> None:
         """Read from the top down, so that every label is known before its date."""
@@ -114,7 +120,7 @@ class Search:
             if not written.month_is_word:
                 near += [below(phrase, phrases)]
             if phrase.box.y < FAX_MARGIN:
-                near += [other for other in row_of(phrase, phrases) if other.left > phrase.left][:1]
+                near += [right_of(phrase, phrases)]
         return (other for other in near if other and other.length <= _LABEL_LENGTH)
 
     def _line(self, phrase: Phrase) -> Line:
@@ -129,9 +135,9 @@ class Search:
             may_be_clipped = _ONE_DIGIT.match(dates[0].text) and dates[0].start == 0
             if certainty(reading, self._grammar) >= SURE and not may_be_clipped:
                 return reading
-            margin = _CLIPPED_MARGIN
-        elif _NEARLY_A_DATE.search(reading.text):
-            margin = _BROKEN_MARGIN
-        else:
+        elif not _NEARLY_A_DATE.search(reading.text):
             return reading
-        return surer(reading, self._sheet.study(region.grown(margin * region.height, 0)), self._grammar)
+        second = self._sheet.study(region.grown(_CLIPPED_MARGIN * region.height, 0))
+        if not dates and not self._grammar.dates(second.text):
+            second = self._sheet.study(region.grown(_BROKEN_MARGIN * region.height, 0), _DETECTED_SQUEEZE)
+        return surer(reading, second, self._grammar)

@@ -25,6 +25,11 @@ _VOTERS = 8  # phrases offered to the vote on which way up the page is
 class Sheet:
     """`spent` counts the pixels of strip read so far, which is what takes the time."""
 
+    grey: Pixels
+    layout: Layout
+    turns: int
+    """Clockwise quarter turns from the page as it lies to the sheet."""
+
     def __init__(self, page: Page) -> None:
         self._page = page
         self.spent = 0
@@ -40,10 +45,9 @@ class Sheet:
     def _lay_out(self, dpi: float) -> None:
         self._dpi, self._lying = dpi, self._page.grey(dpi=dpi)
         ink = find_ink(self._lying)
-        self.turns: int = int(lies_sideways(ink))
-        """Clockwise quarter turns from the page as it lies to the sheet."""
-        self.grey: Pixels = turned(self._lying, self.turns)
-        self.layout: Layout = Layout(find_glyphs(turned(ink, self.turns)), *self.grey.shape)
+        self.turns = int(lies_sideways(ink))
+        self.grey = turned(self._lying, self.turns)
+        self.layout = Layout(find_glyphs(turned(ink, self.turns)), *self.grey.shape)
 
     @property
     def colour(self) -> Pixels | None:

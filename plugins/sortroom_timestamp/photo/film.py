@@ -6,6 +6,7 @@ recogniser reads the digits but loses the spaces and the apostrophe, so those co
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from itertools import pairwise
 
@@ -14,15 +15,18 @@ import numpy as np
 
 from sortroom import ocr
 from sortroom.ocr import Pixels, Reading, Region
-from sortroom_timestamp.grammar.dates import Grammar, WrittenDate
+from sortroom_timestamp.grammar.dates import Grammar
 from sortroom_timestamp.grammar.imprints import imprinted_date
 from sortroom_timestamp.stamp import Stamp
 
 _DIGITS = "0123456789"
+_STRETCH = 1.25  # at their own width, two narrow ones in a row are read as one
 _STROKE = 13  # pixels of strip: wider than any stroke, so that the scene's colour is taken off
 _GLOW = 35  # levels of red over blue; the faintest imprint measured has 60
 _GLOW_QUANTILES = (0.6, 0.985)  # most of a strip is scene, and a few hundredths are strokes
-_GROUP_GAP = 1.2  # times the step between the two digits of one number
+_DIGIT_GAP = 2.0  # line heights: a one-digit month stands three cells from a one-digit day
+_DIGIT_HEIGHTS = (18, 42)  # pixels of strip
+_GROUP_GAP = 1.35  # times the step between the two digits of one number
 _SUPPORT = 0.95  # the probabilities of the least certain digit, summed over the views that agree
 _APOSTROPHE = 0.2  # how much more glow there is high up than low down, from 0 to 1
 
@@ -39,7 +43,10 @@ def glow(picture: Pixels, *, reddest: bool = False) -> Pixels | None:
 
 
 def read_imprint(image: Pixels, region: Region, grammar: Grammar) -> Stamp | None:
-    """Read a region either way up. Upside down, segmented digits are still digits, so an apostrophe decides."""
+    """Read a region either way up. Segmented digits read both ways, so an apostrophe decides."""
+    if glow(ocr.cut(image, region)) is None:
+        return None
+    region = _with_all_digits(image, region)
     first = _read_one_way(image, region, grammar)
     if first and "'" in first.text:
         return first
@@ -47,9 +54,24 @@ def read_imprint(image: Pixels, region: Region, grammar: Grammar) -> Stamp | Non
     return second if second and "'" in second.text else first
 
 
+def _with_all_digits(image: Pixels, region: Region) -> Region:
+    """Lengthen a region over glowing digits that stand too far off for the detector to join them."""
+    wide = region.grown(_DIGIT_GAP * region.height, 0)
+    warm = glow(ocr.cut(image, wide))
+    if warm is None:
+        return region
+    x, _, width, height, _ = cv2.connectedComponentsWithStats((warm < 128).astype(np.uint8))[2][1:].T
+    low, high = _DIGIT_HEIGHTS
+    digits = (height >= low) & (height <= high) & (width <= high)
+    own = _DIGIT_GAP * region.height / wide.length
+    start = ((x[digits] - _STROKE) / warm.shape[1]).min(initial=own)
+    end = ((x + width + _STROKE)[digits] / warm.shape[1]).max(initial=1 - own)
+    return wide.part(float(start), float(end))
+
+
 def _read_one_way(image: Pixels, region: Region, grammar: Grammar) -> Stamp | None:
     """Read in colour and by the glow, and keep a date that the views agree on."""
-    strip = ocr.cut(image, region)
+    strip = ocr.cut(image, region, _STRETCH)
     warm = glow(strip)
     if warm is None:
         return None
@@ -58,29 +80,28 @@ def _read_one_way(image: Pixels, region: Region, grammar: Grammar) -> Stamp | No
         reading = ocr.recognise(view, _DIGITS) if view is not None else Reading("")
         if text := _spelled(reading, warm):
             support[text] += min(reading.probabilities)
-        if max(support.values(), default=0) >= _SUPPORT or (view is warm and not support):
+        if view is warm and (len(support) == 0 or max(support.values()) >= _SUPPORT * len(support)):
             break
     ranked = sorted(support, key=support.__getitem__, reverse=True)
     lead = support[ranked[0]] - sum(support[text] for text in ranked[1:]) / 2 if ranked else 0
-    written: WrittenDate | None = imprinted_date(ranked[0], grammar, glows=True) if lead >= _SUPPORT else None
-    return (
-        Stamp("film", written.text, written, None, region.box(image), min(lead / 1.5, 0.9))
-        if written
-        else None
-    )
+    if lead < _SUPPORT or not (written := imprinted_date(ranked[0], grammar, glows=True)):
+        return None
+    return Stamp("film", written.text, written, None, region.box(image), min(lead / 2, 1))
 
 
 def _spelled(reading: Reading, warm: Pixels) -> str | None:
     """Part the digits into three numbers at the two widest gaps, and put back the apostrophe."""
-    if not 4 <= len(reading.text) <= 6:
+    if not 4 <= len(reading.text) <= 7:
         return None
     steps = np.diff(reading.offsets)
     order = np.argsort(steps)
     pitch = float(steps[order[:-2]].mean())
     cuts = [0, *sorted((order[-2:] + 1).tolist()), len(reading.text)]
     numbers = [reading.text[start:end] for start, end in pairwise(cuts)]
-    if steps[order[-2]] < _GROUP_GAP * pitch or max(map(len, numbers)) > 2:
+    if steps[order[-2]] < _GROUP_GAP * pitch:
         return None
+    if max(map(len, numbers)) > 2:  # the apostrophe may have been read as a 1
+        return re.sub(r"\b1(?=\d\d\b)", "'", " ".join(numbers))
     marks = {
         index: _apostrophe_before(warm, reading.offsets[cuts[index]], pitch)
         for index in (0, 2)

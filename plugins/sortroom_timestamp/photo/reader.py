@@ -33,9 +33,12 @@ _MOST_CREDITS = 2  # further lines read for credits
 _CREDIT_SHAPE = 4.0  # length over height: the least that a web address has
 _PAGE_LINES = 6  # so many lines away from the edges, and the picture may be of a document
 _PLAINLY_UPRIGHT = 0.6  # share of characters read beyond doubt
-_MARGIN = 3.0  # line heights: room for the part of a stamp that the detector left out
+_CLIPPED = 2.5  # line heights: room for a first digit or a weekday
+_MARGIN = 7.0  # line heights: room for the part of a stamp that the detector left out
 
 _MANY_DIGITS = re.compile(r"(\D*\d){5}")
+_BARE_NUMBERS = re.compile(r"[ '.,]*(?!.*(19|20)\d\d)(\d[ '.,]*){4,7}")
+_OPEN_START = re.compile(r"\d\D|\d\d [^\W\d]")  # a digit or a weekday may be missing before it
 _WORDS = re.compile(r"[^\W\d_]{4}")
 
 
@@ -119,9 +122,12 @@ class PhotoReader:
         return line
 
     def _stamp_at(self, line: Region, regions: list[Region]) -> Stamp | None:
-        if stamp := self._printed(line, regions):
-            return stamp
         text, row = self._read(line).text, spanning(row_with(line, regions))
+        if _BARE_NUMBERS.fullmatch(text) and glow(ocr.cut(self._image, row)) is not None:
+            return read_imprint(self._image, row, self._grammar)
+        if stamp := self._printed(line, regions):
+            may_be_clipped = text.startswith(stamp.text[:2]) and _OPEN_START.match(text)
+            return (may_be_clipped and self._printed(line.grown(_CLIPPED * line.height, 0), regions)) or stamp
         wider = row if row.length > line.length + line.height else line.grown(_MARGIN * line.height, 0)
         if _MANY_DIGITS.match(text) and (stamp := self._printed(wider, regions)):
             return stamp

@@ -1,4 +1,4 @@
-"""Month names, from the CLDR locale data in Babel."""
+"""The names of months and weekdays, from the CLDR locale data in Babel."""
 
 from __future__ import annotations
 
@@ -40,6 +40,18 @@ def month_resembling(word: str, languages: Languages) -> int | None:
     close = get_close_matches(word, names, cutoff=_LIKENESS)
     months = {names[name] for name in close or filter(word.endswith, names)}
     return months.pop() if len(months) == 1 else None
+
+
+@cache
+def weekdays(languages: Languages) -> dict[str, int]:
+    """Map the folded names of the weekdays to their numbers, from Monday as 0."""
+    return {
+        word: day
+        for language in reversed(languages)
+        for width in ("wide", "abbreviated")
+        for day, name in Locale.parse(language).days["format"][width].items()
+        if len(word := fold(name).rstrip(".")) >= _SHORTEST_NAME
+    }
 
 
 @cache
