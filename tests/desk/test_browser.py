@@ -8,7 +8,7 @@ from tests.office import encoded, eventually, letter, only
 from tests.servers import program
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
@@ -17,13 +17,19 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
         page, complaints = browser.new_page(viewport={"width": 1280, "height": 900}), []
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(30_000)
         page.on("pageerror", lambda error: complaints.append(str(error)))
         page.on("console", lambda message: complaints.append(message.text))  # CSP violations and failed loads
         page.on("dialog", lambda dialog: dialog.accept())
         yield page
         browser.close()
     assert complaints == []
+
+
+def type_keys(page, keys):
+    page.wait_for_load_state()
+    for key in keys:
+        page.keyboard.press("Tab" if key == "\t" else key)
 
 
 def says(page, text):
@@ -53,7 +59,7 @@ def test_a_clerk_uploads_teaches_searches_and_undoes(office, serve, page):
         assert [*map(float, page.input_value("#box").split(","))] == pytest.approx(
             [0.09, 0.04, 0.47, 0.095], abs=0.005
         )
-        page.keyboard.type("Halcyon Energy\tfacilities\n")
+        type_keys(page, "Halcyon Energy\tfacilities\n")
         says(page, "filed 3 waiting scans in facilities")
         expect(page.get_by_role("heading", name="Nothing waits for review")).to_be_visible()
         assert set(office.files("departments")) == {f"facilities/{n}.png" for n in range(3)}
@@ -80,14 +86,13 @@ def test_the_desk_works_by_keyboard_alone(office, serve, page):
     office.drop("a.png", encoded(carried))
 
     def press(keys, result):
-        page.wait_for_load_state()
-        page.keyboard.type(keys)
+        type_keys(page, keys)
         says(page, result)
 
     with serve(office) as (link, _):
         office.wait_for(1)
         page.goto(link)
-        page.keyboard.type("\t\t\t\t\n")
+        type_keys(page, "\t\t\t\t\n")
         page.wait_for_url(re.compile("/review/1"))
         press("a", "Filed a.png in logistics")
         press("u", "a.png is in review")
@@ -117,12 +122,12 @@ def test_senders_are_added_and_a_misfile_offers_to_mend_its_sample(office, serve
         page.get_by_role("link", name="Senders").click()
         page.get_by_label("Its logo").set_input_files(logo)
         page.get_by_label("Sender", exact=True).click()
-        page.keyboard.type("Alder\tfinance\n")
+        type_keys(page, "Alder\tfinance\n")
         says(page, "filed 1 waiting scan in finance")
 
         page.get_by_role("link", name="Find new senders").click()
         page.get_by_label("Sender", exact=True).click()
-        page.keyboard.type("Halcyon\tfacilities\n")
+        type_keys(page, "Halcyon\tfacilities\n")
         says(page, "filed 2 waiting scans")
 
         [misfiled] = client.get("/api/documents", params={"sender": "Alder"}).json()

@@ -1,0 +1,83 @@
+"""Real letters through the daemon, beside OCRmyPDF and Tesseract."""
+
+import statistics
+import time
+
+import pikepdf
+from PIL import Image
+
+from benchmarks.timing import letters, peer, seconds, teach, until
+from tests.office import Office
+
+BACKLOG = 240
+# What paperless-ngx 3.0 asks of it by default.
+OCRMYPDF = "ocrmypdf -q -l eng --output-type pdfa --clean --deskew --rotate-pages --rotate-pages-threshold 12 --jobs 1"
+
+
+def _office(scratch, data, **keys):
+    office, rows = Office(scratch), letters(data)
+    office.configure(workers=None, date_order="MDY", **keys)
+    teach(office, rows)
+    return office, [row for row in rows if row["expect"] != "sample"]
+
+
+def backlog(scratch, data):
+    office, rows = _office(scratch, data)
+    rows = sorted(rows, key=lambda row: row["expect"] != "file")[:BACKLOG]
+    some = [row["path"] for row in rows[::10]]
+    peers = {
+        "OCRmyPDF": len(some)
+        / peer(*([*OCRMYPDF.split(), path, scratch / f"{path.stem}.pdf"] for path in some)),
+        "Tesseract": len(some) / peer(*(["tesseract", path, "-"] for path in some)),
+    }
+    for row in rows:
+        office.drop(row["file"], row["path"].read_bytes())
+    with office.start("run", "--once") as process:
+        filed = until(lambda: not any(office.inbox.iterdir()), 0.05)
+        indexed = filed + seconds(process.wait)
+    print(", ".join(f"{name} {rate:.2f} pages/s" for name, rate in peers.items()))
+    for stage, took in (("filed", filed), ("searchable", indexed)):
+        ratios = ", ".join(f"{BACKLOG / took / rate:.1f} x {name}" for name, rate in peers.items())
+        print(f"{stage}: {BACKLOG / took:.1f} pages/s, {ratios}")
+
+
+def latency(scratch, data):
+    office, rows = _office(scratch, data)
+    rows, ours = [row for row in rows if row["expect"] == "file"][::10], []
+    theirs = statistics.median(peer(["tesseract", row["path"], "-"]) for row in rows)
+    with office.start("run"):
+        for row in rows:
+            office.drop(row["file"], row["path"].read_bytes())
+            ours.append(until(lambda: not any(office.inbox.iterdir())))
+            time.sleep(2)
+    warm = statistics.median(ours[1:])
+    print(
+        f"first scan, with start-up: {ours[0]:.2f} s; then {warm:.3f} s, {warm / theirs:.2f} x Tesseract's time"
+    )
+
+
+def stack(scratch, data):
+    """Twenty letters of three pages each, in one PDF."""
+    office, rows = _office(scratch, data, inbox=[{"path": "inbox", "split": {"letterhead": True}}])
+    heads, others = (
+        [row for row in rows if row["expect"] == expect and bool(row["sender"]) == known]
+        for expect, known in (("file", True), ("review", False))
+    )
+    pages = [
+        row["path"] for n, head in enumerate(heads[::7][:20]) for row in (head, *others[2 * n : 2 * n + 2])
+    ]
+    with pikepdf.new() as pdf:
+        for number, path in enumerate(pages):
+            with Image.open(path) as image:
+                image.save(scratch / f"{number}.pdf", dpi=image.info["dpi"])
+            pdf.pages.extend(pikepdf.open(scratch / f"{number}.pdf").pages)
+        pdf.save(office.inbox / "stack.pdf")
+    with office.daemon():
+        took = until(
+            lambda: office.rows() and not office.rows("SELECT * FROM documents WHERE status = 'waiting'"), 0.1
+        )
+    original, *parts = office.rows()
+    print(original["reason"])
+    print(f"{len(parts)} parts with {sum(part['pages'] for part in parts)} of {len(pages)} pages,", end=" ")
+    print(f"{sum(part['status'] == 'filed' for part in parts)} filed, in {took:.1f} s,", end=" ")
+    print(f"{took / (10 * peer(*(['tesseract', path, '-'] for path in pages[::10]))):.2f} x Tesseract's time")

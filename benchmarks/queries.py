@@ -1,0 +1,142 @@
+"""Searching a large index: from Python, from the command line and through the desk."""
+
+import random
+import re
+import sqlite3
+import sys
+from contextlib import closing
+from datetime import UTC, date, datetime, timedelta
+from itertools import accumulate
+
+import httpx
+
+from benchmarks.service import filing_rate
+from benchmarks.timing import letters, peer, seconds, until
+from sortroom import Index
+from tests.office import Office, only
+
+WORDS_EACH, VOCABULARY, SENDERS = 120, 50_000, 1000
+QUERIES = {
+    "no filter": {},
+    "sender and month": {"sender": "sender 3", "since": "2019-03", "until": "2019-03"},
+    "two filters that exclude each other": {"department": "department 1", "status": "review"},
+    "rare finding": {"findings": {"number": "n500"}},
+    "common finding": {"findings": {"number": None}},
+    "rare word": {"text": "w40000"},
+    "word in every document": {"text": "w0"},
+    "three common words": {"text": "w0 w1 w2"},
+    "phrase of common words": {"text": '"w1 w2"'},
+    "prefix": {"text": "w123*"},
+    "common word, rare sender": {"text": "w0", "sender": "sender 900"},
+    "common word, early month": {"text": "w0", "since": "2016-02", "until": "2016-02"},
+    "common word, rare finding": {"text": "w0", "findings": {"number": "n500"}},
+}
+
+
+def _zipf(chance, size):
+    weights, ranks = list(accumulate(1 / rank for rank in range(1, size + 1))), range(size)
+    return lambda count: chance.choices(ranks, cum_weights=weights, k=count)
+
+
+def fill(office, count):
+    """Ten years of documents, with words and senders drawn by Zipf's law."""
+    Index(office.root).close()
+    words, senders = _zipf(random.Random(0), VOCABULARY), _zipf(random.Random(1), SENDERS)
+    names, now = [f"w{n}" for n in range(VOCABULARY)], datetime.now(UTC).replace(tzinfo=None)
+
+    def rows():
+        for n, sender in enumerate(senders(count)):
+            day = date(2016, 1, 1) + timedelta(3650 * n // count)
+            place = (
+                ("review", None, None)
+                if n % 20 == 0
+                else ("filed", f"sender {sender}", f"department {sender % 20}")
+            )
+            text = " ".join([names[word] for word in words(WORDS_EACH)])
+            yield f"{n}.pdf", f"{n:064x}", *place, str(day), str(now - timedelta(minutes=count - n)), text
+
+    with closing(sqlite3.connect(office.root / "sortroom.db")) as database, database:
+        database.execute("PRAGMA cache_size = -500000")
+        database.execute("CREATE TEMP TABLE made (a, b, c, d, e, f, g, h)")
+        database.executemany("INSERT INTO made VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows())
+        database.execute(
+            """INSERT INTO documents (original_name, sha256, status, sender, department, date, received_at, text,
+            path, date_source, inbox, subfolder, analyzed, decided_by) SELECT *, a, 'document', 'inbox', '', '{}', 'logo' FROM made"""
+        )
+        database.execute(
+            """INSERT INTO findings (document_id, key, value, folded, confidence, analyzer, version, details, data)
+            SELECT id, 'number', 'n' || id, 'n' || id, 1, 'made', '1', '{}', x'' FROM documents"""
+        )
+
+
+def million(scratch, data):
+    office, empty = Office(scratch / "full"), Office(scratch / "empty")
+    for each in (office, empty):
+        each.plain(workers=None)
+    fill(office, 1_000_000)
+    unit = seconds(lambda: office.rows("SELECT count(*) FROM documents WHERE text LIKE '%w40000 %'"), 3)
+    print(f"The peer is one SQL LIKE over the texts: {1000 * unit:.0f} ms")
+    with Index(office.root) as index:
+        for name, query in QUERIES.items():
+            took = seconds(lambda query=query: index.search(**query), 5)
+            print(f"{name:38} {1000 * took:5.0f} ms, {took / unit:.3f} x the peer", flush=True)
+    start = min(peer([sys.executable, "-c", "import sqlalchemy, pydantic"]) for _ in range(5))
+    print(f"The peer is a Python that only imports SQLAlchemy and pydantic: {start:.2f} s")
+    for arguments in (["--help"], ["search", "w40000"], ["status"]):
+        took = [
+            seconds(lambda each=each, arguments=arguments: each.run(*arguments), 7)
+            for each in (empty, office)
+        ]
+        print(
+            f"sortroom {arguments[0]:7} {took[0]:.2f} s empty, {took[1]:.2f} s full, {took[1] / start:.1f} x the peer"
+        )
+    rates = [filing_rate(each, 2000) for each in (empty, office)]
+    print(f"filing: {rates[0]:.0f} a second empty, {rates[1]:.0f} full, {rates[1] / rates[0]:.2f} x")
+
+
+def desk(scratch, data):
+    office, rows = Office(scratch), letters(data)
+    office.configure(workers=None, settings=only("logo"), desk={"port": 0})
+    fill(office, 100_000)
+    for number, row in enumerate((rows * 2)[:1000]):
+        office.drop(f"{number}.tif", row["path"].read_bytes() + b"%d" % number)
+    unit = seconds(lambda: office.rows("SELECT count(*) FROM documents WHERE text LIKE '%w40000 %'"), 3)
+    print(f"The peer is one SQL LIKE over the texts: {1000 * unit:.0f} ms")
+    analysis = seconds(office.drain)
+    took = seconds(lambda: office.run("discover"))
+    print(f"discover on 1,000 scans: {took:.1f} s, {took / analysis:.2f} x the time to take them in")
+    with office.daemon():
+        until(lambda: "token=" in office.log)
+        address, secret = re.search(r"(http\S+)/\?token=(\S+)", office.log).groups()
+        with httpx.Client(
+            base_url=address,
+            headers={"Authorization": f"Bearer {secret}"},
+            follow_redirects=True,
+            timeout=600,
+        ) as client:
+            for path in (
+                "/",
+                "/review",
+                "/search",
+                "/search?q=w0",
+                "/search?sender=sender+3",
+                "/senders",
+                "/api/documents?q=w1",
+                "/metrics",
+                "/groups",
+            ):
+                took = seconds(lambda path=path: client.get(path).raise_for_status(), 5)
+                print(f"{path:26} {1000 * took:5.0f} ms, {took / unit:.2f} x the peer", flush=True)
+    with closing(sqlite3.connect(office.root / "sortroom.db")) as database, database:
+        columns = (
+            "key, value, folded, confidence, page, x, y, width, height, analyzer, version, details, data"
+        )
+        database.execute(
+            f"""INSERT INTO findings (document_id, {columns}) SELECT d.id, {columns} FROM documents d CROSS JOIN findings f
+            ON f.document_id = 100001 + d.id % 1000 AND +f.key = 'logo' WHERE d.id <= 100000"""
+        )
+    sample = next(row for row in rows if row["expect"] == "sample")
+    took = seconds(lambda: office.run("search", "--logo", sample["path"], "--box", sample["box"]))
+    print(
+        f"search --logo on 101,000 documents: {took:.1f} s, {took / analysis / 101:.4f} x the time to take them in"
+    )

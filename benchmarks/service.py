@@ -1,0 +1,96 @@
+"""The daemon itself: its filing rate when analysis is free, and its memory, descriptors and idle cost."""
+
+import os
+import shutil
+import time
+
+import psutil
+
+from benchmarks.timing import seconds, until
+from sortroom import posix, specimens
+from sortroom.work.pool import IDLE_SECONDS
+from tests.office import Office, encoded, only, scan
+
+BURST, SOAK, ROUND = 20_000, 5000, 500
+
+
+def _count(office):
+    return office.rows("SELECT coalesce(max(id), 0) AS n FROM documents")[0]["n"]
+
+
+def _bare_moves_per_second(folder, count=2000):
+    """The peer: a loop that renames each file and syncs it and its folder, with no index and no journal."""
+    folder.mkdir()
+    for number in range(count):
+        (folder / str(number)).write_bytes(scan(number))
+
+    def move():
+        for number in range(count):
+            posix.sync((folder / str(number)).rename(folder / f"moved {number}"))
+            posix.sync(folder)
+
+    return count / seconds(move)
+
+
+def filing_rate(office, count):
+    """Drop them all at once on a running daemon, which overflows inotify, with every analyzer off."""
+    (heap := office.root / "heap").mkdir()
+    for number in range(count):
+        (heap / f"{number}.png").write_bytes(scan(number))
+    with office.daemon():
+        before, began = _count(office), time.perf_counter()
+        for name in os.listdir(heap):
+            os.rename(heap / name, office.inbox / name)
+        until(lambda: _count(office) >= before + count, 0.2)
+        rate = count / (time.perf_counter() - began)
+    heap.rmdir()
+    return rate
+
+
+def burst(scratch, data):
+    office = Office(scratch)
+    office.plain(workers=None)
+    rate, bare = filing_rate(office, BURST), _bare_moves_per_second(scratch / "bare")
+    print(
+        f"{BURST} scans at once: {rate:.0f} a second, {rate / bare:.2f} x a bare synced rename ({bare:.0f} a second)"
+    )
+
+
+def _use(process):
+    family = process.children()
+    return (
+        process.memory_info().rss / 1e6,
+        process.num_fds(),
+        max((c.memory_info().rss for c in family), default=0) / 1e6,
+        sum(c.num_fds() for c in family),
+    )
+
+
+def soak(scratch, data):
+    """Logo, date and barcode on every scan. Full text is left out: Tesseract is a new process each time."""
+    office = Office(scratch)
+    office.configure(workers=None, desk={"port": 0}, settings=only("logo", "timestamp", "barcode"))
+    office.teach("Northwind Bank", "finance")
+    kinds = ("PDF", "TIFF", "JPEG", "PNG")
+    pages = [
+        encoded(specimens.letter(c, dpi=100).convert("L"), k)
+        for c in ("Northwind Bank", "Halcyon Energy")
+        for k in kinds
+    ]
+    with office.daemon() as daemon:
+        process = psutil.Process(daemon.pid)
+        for start in range(0, SOAK, ROUND):
+            for number in range(start, start + ROUND):
+                office.drop(f"{number}", pages[number % len(pages)] + b"\n%d" % number)
+            until(
+                lambda: not any(office.inbox.iterdir()) and not office.rows("SELECT * FROM chores LIMIT 1"),
+                0.5,
+            )
+            line = "{} scans: daemon {:.0f} MB, {} descriptors; largest worker {:.0f} MB; workers' descriptors {}"
+            print(line.format(start + ROUND, *_use(process)), flush=True)
+            shutil.rmtree(office.root / "departments/finance")
+        until(lambda: not process.children(), IDLE_SECONDS / 20)
+        before = sum(process.cpu_times()[:2])
+        time.sleep(60)
+        share = (sum(process.cpu_times()[:2]) - before) / 60
+        print(f"idle, with the desk: {share:.2%} of a core, {_use(process)[0]:.0f} MB")
