@@ -8,11 +8,6 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
-# Pixels of a page's working view. Paper is the lightest tone within this reach, which has to
-# exceed the thickest solid stroke of a logo (about 1.5 inches).
-PAPER_REACH = 184
-# Share of the lightest paper. Anything darker is a desk, whose grain must not become ink.
-DARKEST_PAPER = 0.4
 # Ink levels. Paper grain and JPEG noise stay below the first; faded thermal print reaches the second.
 GRAIN = 16
 FAINTEST_PRINT = 60
@@ -71,19 +66,6 @@ class Rect(NamedTuple):
         """Intersection over union."""
         shared = self.within(other).area
         return shared / max(self.area + other.area - shared, 1)
-
-
-def page_ink(grey: Array) -> Array:
-    """Divide a page by its own paper, which removes shadows and tints."""
-    step = 8
-    small = cv2.dilate(grey, np.ones((3, 3), np.uint8))[::step, ::step]
-    reach = np.ones((PAPER_REACH // step,) * 2, np.uint8)
-    paper = cv2.morphologyEx(cv2.medianBlur(small, 3), cv2.MORPH_CLOSE, reach)
-    darkest = max(1, round(DARKEST_PAPER * int(paper.max())))
-    paper = cv2.resize(np.maximum(paper, darkest), grey.shape[::-1], interpolation=cv2.INTER_LINEAR)
-    return stretched(
-        255 - cv2.divide(grey, paper, scale=255), cv2.threshold(paper, darkest, 1, cv2.THRESH_BINARY)[1]
-    )
 
 
 def stretched(ink: Array, where: Array | None = None) -> Array:

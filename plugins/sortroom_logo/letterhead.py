@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from .ink import PRINTED, Array, Rect, opened
-from .regions import Region, apart
+from .regions import Region, apart, longer_name
 from .sheet import Sheet
 from .spotting import HEAD, Match
 from .template import DISTINCTIVE, Template
@@ -53,7 +53,7 @@ def _is_in_head(sheet: Sheet, rect: Rect) -> bool:
 
 def _with_name(sheet: Sheet, emblem: Region) -> Region:
     if Template.of(emblem.rect.cut(sheet.ink)).intricacy >= DISTINCTIVE:
-        return emblem
+        return longer_name(emblem.rect, sheet.regions, sheet.pieces) or emblem
     return next((region for region in sheet.regions if _adds_name(emblem, region)), emblem)
 
 

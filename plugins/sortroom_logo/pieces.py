@@ -57,7 +57,7 @@ class Pieces:
     @cached_property
     def turns(self) -> int | None:
         """Quarter turns clockwise by which the text lies off upright; None if it does not tell."""
-        text = ((self.largeness > 0) & (self.largeness < 200)).astype(np.uint8)
+        text: Array = ((self.largeness > 0) & (self.largeness < 200)).astype(np.uint8)
         if self.sideways:
             text = cv2.rotate(text, cv2.ROTATE_90_COUNTERCLOCKWISE)
         cores = opened(closed(text, self.glyph, 1), 2.5 * self.glyph, 1)

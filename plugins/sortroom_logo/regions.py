@@ -29,6 +29,9 @@ SAME_REGION = 0.85
 STRIP, TALL_SHARE, LINE_HEIGHT = 8, 0.2, 1.8
 # What is left of the weight of text. It is still searched, as a small word mark looks the same.
 TEXT_WEIGHT = 0.3
+# In its own heights: the least length of a name, and of a further word. Then the share by which two
+# words in the same type may differ in height and in ink.
+NAME_LENGTH, FURTHER_WORD, SAME_TYPE = 2.5, 2.0, 0.2
 # The clear space around a logo.
 CLEARANCE = 0.6
 # Share of the page's width along its edges, where shadows, staples and torn corners are.
@@ -75,6 +78,23 @@ def apart(regions: list[Region], count: int, taken: tuple[Rect, ...] = ()) -> li
         if len(chosen) < count and all(region.rect.share_in(rect) < 0.7 for rect in earlier):
             chosen.append(region)
     return chosen
+
+
+def longer_name(rect: Rect, regions: list[Region], pieces: Pieces) -> Region | None:
+    """The region in which the words in `rect` go on, in type of the same height and weight."""
+    length, height = max(rect.width, rect.height), min(rect.width, rect.height)
+    if length < NAME_LENGTH * height:
+        return None
+    mass = cv2.countNonZero(rect.cut(pieces.mask))
+    for region in regions:
+        line = region.rect
+        more = max(line.width, line.height) - length
+        in_line = rect.share_in(line) > 0.9 and min(line.width, line.height) < (1 + SAME_TYPE) * height
+        if in_line and more > FURTHER_WORD * height:
+            further = cv2.countNonZero(line.cut(pieces.mask)) - mass
+            if abs(further / more - mass / length) < SAME_TYPE * mass / length:
+                return region
+    return None
 
 
 def _rects(pieces: Pieces) -> set[Rect]:

@@ -9,8 +9,9 @@ from sortroom.findings import Box
 from sortroom.pages import Page
 
 from . import poses
+from .background import page_ink, reverse_dark_panels
 from .colours import on_white
-from .ink import Array, Rect, page_ink
+from .ink import Array, Rect
 from .pieces import Pieces
 from .regions import Region, find_regions
 
@@ -23,6 +24,7 @@ LARGEST_VIEW = 1_750_000
 class Sheet:
     def __init__(self, tones: Array, rgb: Array | None = None) -> None:
         self.ink = page_ink(tones)
+        self._dark_panels = reverse_dark_panels(self.ink)
         self.rgb = rgb
 
     @classmethod
@@ -48,13 +50,17 @@ class Sheet:
             [(rect.left / width, rect.top / height), (rect.right / width, rect.bottom / height)]
         )
 
+    def is_reversed(self, rect: Rect) -> bool:
+        """Whether the print there is white on a dark band."""
+        return any(rect.share_in(panel) > 0.5 for panel in self._dark_panels)
+
     def picture(self, rect: Rect, pose: Array) -> Array:
         """What lies under `rect` of a template in this pose, in RGB on white paper."""
         pose = pose @ poses.similarity(1, 0, complex(rect.left, rect.top))
-        if self.rgb is None:
+        place = poses.placed(rect.moved(-rect.left, -rect.top), pose)
+        if self.rgb is None or self.is_reversed(place):
             return cv2.cvtColor(
                 255 - poses.patch(self.ink, pose, (rect.height, rect.width)), cv2.COLOR_GRAY2RGB
             )
-        place = poses.placed(rect.moved(-rect.left, -rect.top), pose)
         around = place.grown(DPI // 8).within(Rect.of(self.ink)).cut(self.rgb)
         return on_white(poses.patch(self.rgb, pose, (rect.height, rect.width), paper=255), around[::2, ::2])

@@ -3,7 +3,6 @@
 import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import sqrt
 
 import cv2
 import numpy as np
@@ -11,8 +10,8 @@ import numpy as np
 from sortroom.plugin import Mark
 
 from .features import OUTLINE_SIDE, Outlines, outline
-from .ink import Array, resized
-from .template import MARGIN, SIZE, Template
+from .ink import Array
+from .template import MARGIN, Template
 
 # A signature is its format, the thumbnail's width and height, the outline in bytes, and the thumbnail.
 HEADER = struct.Struct("<BHH")
@@ -26,7 +25,8 @@ QUALITY = 40
 
 def sign(ink: Array) -> bytes:
     """The signature of a mark, cut close."""
-    thumbnail = resized(ink, SIZE / sqrt(ink.size))
+    template = Template.of(ink)
+    thumbnail = template.rect.cut(template.ink)
     shape = np.clip(outline(ink) * OUTLINE_SCALE, -127, 127).round().astype(np.int8)
     options = [cv2.IMWRITE_JPEG_QUALITY, QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
     encoded = cv2.imencode(".jpg", thumbnail, options)[1]

@@ -9,7 +9,7 @@ from .colours import colour_distance, colouring
 from .features import Keypoints, keypoints
 from .gallery import Entry, Gallery, Guess
 from .ink import Array, Rect
-from .regions import apart
+from .regions import apart, longer_name
 from .sheet import Sheet
 from .verify import Fit, fit
 
@@ -96,6 +96,8 @@ def _match(sheet: Sheet, entry: Entry, found: Fit) -> Match:
     template, pieces = entry.rendition.template, sheet.pieces
     rect = poses.placed(template.rect, found.pose).within(Rect.of(sheet.ink))
     turns = poses.turns_of(found.pose)
+    if found.verified and longer_name(rect, sheet.regions, pieces):
+        found = replace(found, differs=True)
     if found.verified and (turns or pieces.depth(rect, turns) > HEAD):
         found = _read_with_text(sheet, entry, found)
         turns = poses.turns_of(found.pose) if pieces.turns is None else pieces.turns

@@ -47,7 +47,7 @@ def cut_sample(scan: Scan, box: Box | None) -> tuple[Array, Box]:
     else:
         sheet = Sheet.of(page)
         box = box or _letterhead(scan, sheet)
-        rgb = np.ascontiguousarray(np.rot90(_cut(page, box), _turns(sheet, box)))
+        rgb = np.ascontiguousarray(np.rot90(_cut(page, sheet, box), _turns(sheet, box)))
     if not artwork.renditions(rgb):
         raise SortroomError(
             f"{scan.path}: the sample is too featureless to recognise: blank, a line or a solid blob. "
@@ -114,14 +114,20 @@ def _whole_picture(scan: Scan, page: Page) -> Array:
     return _limited(artwork.trimmed(rgb))
 
 
-def _cut(page: Page, box: Box) -> Array:
+def _cut(page: Page, sheet: Sheet, box: Box) -> Array:
+    if sheet.is_reversed(rect := _pixels(box, sheet.ink)):
+        return cv2.cvtColor(~rect.cut(sheet.ink), cv2.COLOR_GRAY2RGB)
     rgb = page.colour()
-    rows, columns = box.slices(rgb.shape)
-    rect = Rect(columns.start, rows.start, columns.stop, rows.stop).within(Rect.of(rgb))
+    rect = _pixels(box, rgb)
     if not rect.area:
         return np.full((1, 1, 3), 255, np.uint8)
     around = rect.grown(round(PAPER_AROUND * sqrt(rect.area))).within(Rect.of(rgb))
     return on_white(_limited(rect.cut(rgb)), around.cut(rgb))
+
+
+def _pixels(box: Box, picture: Array) -> Rect:
+    rows, columns = box.slices(picture.shape)
+    return Rect(columns.start, rows.start, columns.stop, rows.stop).within(Rect.of(picture))
 
 
 def _limited(rgb: Array) -> Array:

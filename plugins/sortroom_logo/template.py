@@ -8,9 +8,10 @@ import numpy as np
 
 from .ink import PRINTED, Array, Rect, band, blurred, resized
 
-# Pixels: every template covers the area of a square with this side. Letters in a long word mark are
-# still 15 pixels high, and the dots of a halftone have merged.
+# Pixels: a template covers the area of a square with this side, at which halftone dots have merged.
 SIZE = 76
+# Pixels: a long name is enlarged towards this height, so that its letters stay apart.
+LEAST_HEIGHT = 26
 # Pixels of paper around it, so that its outer edges count as detail.
 MARGIN = 6
 # Sigmas in pixels: the band that holds a logo's strokes, but neither toner noise nor its silhouette.
@@ -41,7 +42,8 @@ class Template:
     @classmethod
     def of(cls, ink: Array) -> "Template":
         """From a mark of any size, cut close."""
-        return cls(np.pad(resized(ink, SIZE / sqrt(ink.size)), MARGIN))
+        zoom = SIZE / sqrt(ink.size)
+        return cls(np.pad(resized(ink, min(max(zoom, LEAST_HEIGHT / min(ink.shape)), 1.5 * zoom)), MARGIN))
 
     @cached_property
     def detail(self) -> Array:
@@ -55,13 +57,17 @@ class Template:
     @cached_property
     def core(self) -> Array:
         """A mask of the inside, where two marks in the same frame differ."""
-        depth = cv2.distanceTransform(self._hull, cv2.DIST_L2, 3)
-        return np.asarray(depth > CORE_DEPTH * depth.max())
+        return self._depth > CORE_DEPTH
 
     @cached_property
     def intricacy(self) -> float:
-        """The length of all edges over SIZE."""
-        return _edge_length(self._printed) / SIZE
+        """The length of all edges over SIZE. An empty frame counts as one line, however many it has."""
+        is_empty = self.ink[self._depth > 2 * CORE_DEPTH].max(initial=0) < PRINTED / 2
+        is_frame = (
+            is_empty
+            and len(cv2.findContours(self._printed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]) == 1
+        )
+        return _edge_length(self._hull if is_frame else self._printed) / SIZE
 
     @property
     def is_plain(self) -> bool:
@@ -92,7 +98,10 @@ class Template:
     @cached_property
     def is_featureless(self) -> bool:
         """Whether it is blank, a line, or a solid box or disc, as any redaction or punch hole is."""
-        if cv2.countNonZero(self._printed) < SIZE or min(self.rect.width, self.rect.height) < SIZE / 5:
+        if (
+            cv2.countNonZero(self._printed) < SIZE
+            or min(self.rect.width, self.rect.height) < 0.8 * LEAST_HEIGHT
+        ):
             return True
         width, height = cv2.minAreaRect(cv2.findNonZero(self._hull))[1]
         is_box_or_disc = cv2.countNonZero(self._hull) > BOX_OR_DISC * (width + 1) * (height + 1)
@@ -102,6 +111,12 @@ class Template:
     @cached_property
     def _printed(self) -> Array:
         return (self.ink > PRINTED).astype(np.uint8)
+
+    @cached_property
+    def _depth(self) -> Array:
+        """From 0 at the hull to 1 in the middle."""
+        depth = cv2.distanceTransform(self._hull, cv2.DIST_L2, 3)
+        return np.asarray(depth / depth.max())
 
     @cached_property
     def _hull(self) -> Array:

@@ -35,6 +35,8 @@ ORNATENESSES, LEEWAYS = (13.0, 21.0), (0.0, 0.12)
 TRACE, MOST_ABSENT = 0.2, 0.22
 # Share of the agreement in one direction that the other must reach.
 BOTH_WAYS = 0.5
+# Pixels: twice the width of a streak. A solid mark keeps this likeness when streaks are filtered out.
+STREAK, SOLID = 5, 0.9
 # Pixels of solid print that may hang on a plain mark.
 MOST_OVERRUN = 20
 # Detail per pixel that is added to both sides of a correlation, so that two blank areas agree.
@@ -73,6 +75,8 @@ def _compared(template: Template, ink: Array, pose: Array | None) -> Fit | None:
     if pose is None:
         return None
     seen = poses.patch(ink, pose, template.ink.shape)
+    if template.is_plain and likeness(template, cv2.medianBlur(template.ink, STREAK)) > SOLID:
+        seen = cv2.medianBlur(seen, STREAK)  # it has no detail to outweigh the streaks of a fax or a till
     alike = likeness(template, seen)
     close = alike >= np.interp(template.intricacy, INTRICACIES, LIKENESS_NEEDED)
     if not close:
@@ -115,7 +119,7 @@ def _runs_on(template: Template, seen: Array) -> bool:
     """Whether the print goes on past a plain mark, which is then only a corner of another."""
     _, labels = cv2.connectedComponents(opened((seen > PRINTED).astype(np.uint8), 3, 3))
     joined = np.isin(labels, labels[template.pieces > 0]) & (labels > 0)
-    return np.count_nonzero(joined & ~template.body) > MOST_OVERRUN
+    return bool(np.count_nonzero(joined & ~template.body) > MOST_OVERRUN)
 
 
 def likeness(template: Template, seen: Array) -> float:

@@ -40,6 +40,16 @@ def test_a_page_may_lie_on_either_side(taught, seed):
     assert taught.sender(turned(letter(BIRCH), seed)) == "Birch Freight"
 
 
+@pytest.mark.parametrize(("panel", "ink"), [("lightblue", "black"), ("navy", "white")])
+def test_a_logo_is_recognised_and_learnt_on_a_coloured_band(office, panel, ink):
+    page = letter(None)
+    ImageDraw.Draw(page).rectangle((60, 20, 1180, 220), fill=panel)
+    page = printed(page, lettered_mark("Harbour", ink=ink), (0.8, 0.5))
+    office.drop({"Harbour": lettered_mark("Harbour", ink="darkred")})
+    assert office.sender(page) == "Harbour"
+    assert office.learn("Harbour again", page).matches == "Harbour"
+
+
 def test_the_finding_holds_its_evidence(taught):
     findings = taught.findings(letter(ALDER))
     sender, mark = best(findings, "sender"), best(findings, "logo")
@@ -65,6 +75,8 @@ def test_a_page_without_print_has_no_findings(taught, page):
     [
         ("First National Bank", "First Regional Bank", "none"),
         ("Harbour Insurance", "Birch\nInsurance\nGroup", "none"),
+        ("NORTH STAR", "NORTH STAR BANK", "none"),
+        ("", "i", "ring"),
         ("JB", "JK", "disc"),
         ("AB", "KT", "ring"),
     ],
