@@ -14,6 +14,7 @@ from sortroom_timestamp.bayes.prior import Prior
 from sortroom_timestamp.grammar.dates import Grammar
 from sortroom_timestamp.paper.dating import Dating, date_from_layer, date_from_pixels
 from sortroom_timestamp.paper.fax import fax_stamp
+from sortroom_timestamp.paper.ranking import DECISIVE
 from sortroom_timestamp.paper.rubber import rubber_stamp
 from sortroom_timestamp.paper.sheet import Sheet
 from sortroom_timestamp.photo import reader
@@ -65,7 +66,7 @@ class Reader:
 
     def _read(self, page: Page) -> tuple[Overlays | None, Dating | None]:
         from_layer = date_from_layer(page, self.grammar) if page.layer else None
-        if from_layer and from_layer.winner:
+        if from_layer and from_layer.points >= DECISIVE:
             return None, from_layer
         if not looks_like_paper(page):
             photo = self._overlays(page, WHOLE)
@@ -77,7 +78,7 @@ class Reader:
         if overlays and (overlays.stamp or place == WHOLE) and not has_print:
             return overlays, None
         from_pixels = _apart_from(overlays, date_from_pixels(page, sheet, self.grammar))
-        return overlays, from_pixels if from_pixels.winner or not from_layer else from_layer
+        return overlays, from_layer if from_layer and from_layer.points >= from_pixels.points else from_pixels
 
     def _overlays(self, page: Page, place: Box) -> Overlays:
         side = method.SIDE if self.bayesian else reader.SIDE

@@ -46,7 +46,7 @@ _SPACE_EXTRA = 3  # steps: a doubled digit takes up to two more than usual with 
 _TURN_VOTERS = 12  # lines that vote on which way up a page is
 _CLEAR_LEAD = 2.5  # votes: three sure lines end the count
 _SURE = 0.98  # probability of a character; print read upside down seldom reaches it
-_TURN_READINGS = 3  # lines read both ways before a page is turned over
+_TURN_READINGS = 2  # lines read both ways before a page is turned over
 
 
 @dataclass(frozen=True)

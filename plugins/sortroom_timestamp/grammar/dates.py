@@ -38,10 +38,12 @@ _NAMED = tuple(
     )
 )
 _YEAR_FIRST = re.compile(
-    rf"{_BEFORE}{_FULL_YEAR}(?:{_MARK}|年)(?P<month>\d\d?)(?:{_MARK}|月)(?P<day>\d\d?){_AFTER}日?"
+    rf"{_BEFORE}(?P<year>(?:19|20)\d\d|'\d\d)(?:{_MARK}|年 ?)(?P<month>\d\d?)(?:{_MARK}|月 ?)"
+    rf"(?P<day>\d\d?){_AFTER}日?"
 )
 _YEAR_LAST = re.compile(
-    rf"{_BEFORE}(?P<first>\d\d?)(?P<one>{_MARK}|:(?=\d\d[./]\d{{4}}))(?P<second>\d\d?)(?P<two>{_MARK}){_YEAR}"
+    rf"{_BEFORE}(?P<first>\d\d?)(?P<one>{_MARK}|:(?=\d\d[./]\d{{4}}))(?P<second>\d\d?)"
+    rf"(?P<two>{_MARK}| ?(?=')){_YEAR}"
 )
 _SLIPS = re.compile(  # letters read for digits; old typewriters have no 1 at all
     r"(?<=[\d/])[oli|](?=[\d/])|(?<![a-z])[oli](?=\d)|(?<=\d\d\d)[oli](?![a-z])"
@@ -49,7 +51,7 @@ _SLIPS = re.compile(  # letters read for digits; old typewriters have no 1 at al
 )
 _WORD_BEFORE = re.compile(r"([a-z]+(?:-feira)?)[., ]{0,3}(?:den |the )?$")
 _DIGIT_FOR = {"o": "0", "l": "1", "i": "1", "|": "1"}
-_PUNCTUATION = str.maketrans("\u2018\u2019`\u2013\u2014\u2212", "'''---")
+_PUNCTUATION = str.maketrans("\u2018\u2019`~\u2013\u2014\u2212", "''''---")
 
 
 @dataclass(frozen=True)
@@ -134,7 +136,7 @@ class Grammar:
         for match in _YEAR_FIRST.finditer(plain):
             yield _written(text, match, self.year_first(*match.group("year", "month", "day")))
         for match in _YEAR_LAST.finditer(plain):
-            marks = {match["one"].strip(), match["two"].strip()}
+            marks = {match["one"].strip(), match["two"].strip()} - {""}
             # A full year is enough to trust misread marks: "1,20.45" is more likely a sum.
             if _is_full(match["year"]) or (len(marks) == 1 and marks != {","}):
                 first, second, year = match.group("first", "second", "year")

@@ -28,7 +28,8 @@ _PATTERNS = {
     Label.BIRTH: r"birth|\bd\.?o\.?b\b|\bborn\b|\bgeb(urt|oren|oorte|\.)|naissance|\bnee? le|nacimiento"
     r"|nascita|nascimento|\bna[cs]+id[oa]|\bnat[oa] il",
     Label.DUE: r"\bdue\b|pay(able)? (by|before)|deadline|expir|\bexp\b|\bvalid|\bvalable|\buntil\b|renewal"
-    r"|return (by|date)|best before|fallig|zahlbar|zahlungsziel|gultig|frist|\bbis\b|echeance|limite|jusqu"
+    r"|\bends\b|return (by|date)|best before"
+    r"|fallig|zahlbar|zahlungsziel|gultig|frist|\bbis\b|echeance|limite|jusqu"
     r"|avant le|vencimi?ento|caducidad|\bhasta\b|verval|uiterlijk|\bgeldig|scadenza|\bentro\b|\bprazo",
     Label.DELIVERY: r"deliver|\bship|d[ei]spatch|service date|date of (service|supply)|liefer|leistung"
     r"|versand|livraison|livre le|expedition|entrega|\benvio|lever(ing|datum)|bezorg|consegna|spedizione",

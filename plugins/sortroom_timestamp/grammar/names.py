@@ -20,15 +20,17 @@ _LIKENESS = 0.82  # difflib's ratio: one wrong letter in six passes, one in five
 
 def fold(text: str) -> str:
     """Lower the case and drop accents, one character for one, so that positions stay valid."""
+    if text.isascii():
+        return text.lower()
     return "".join(unicodedata.normalize("NFKD", character)[0].lower()[0] for character in text)
 
 
 def month_named(word: str, languages: Languages) -> int | None:
-    """Return the month that a folded word names, allowing for 0 and 1 read in place of letters."""
+    """Return the month that a folded word names, allowing for the characters that look alike."""
     names = _names(languages)
-    if word.isalpha():
+    if word in names or (word.isalpha() and len(word) < _SHORTEST_GUESS):
         return names.get(word)
-    pattern = re.compile(re.escape(word).replace("0", "o").replace("1", "[il]"))
+    pattern = re.compile(re.sub("[il1]", "[il]", re.escape(word).replace("0", "o")))
     return next((month for name, month in names.items() if pattern.fullmatch(name)), None)
 
 

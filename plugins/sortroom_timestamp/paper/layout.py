@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,8 @@ _PROSE_TALL = 0.75  # the largest share of tall glyphs in lower-case text
 _LINE_GAP = 1.5  # capital heights of paper between the lines of one paragraph, at most
 _WORD_GLYPHS = 5  # shorter phrases may be specks
 _BLOCK = 8  # capital heights above and below: about four lines
+_HEAD = 0.25  # of the page's height: the least that a letterhead, a date and an address take up
+_SMALL_PRINT = 0.85  # of the usual size: a letterhead's long lines are not running text
 _SKEW_LINES = 7
 _LEVEL_SPREAD = 1.7  # capital heights from the top to the bottom of a level phrase, with its descenders
 _CLUTTER = 400  # glyphs: more than a signature, a logo and some specks
@@ -68,8 +70,17 @@ class Layout:
         width = max(p.right for p in self.print) - min(p.left for p in self.print)
         height = max(p.bottom for p in self.print) - min(p.top for p in self.print)
         is_narrow = width <= COLUMN_INCHES * DPI or self.width <= _SLIP_LENGTH * self.usual_size
-        tall = float(np.mean([p.tall.mean() for p in self.print]))
+        tall = float(np.mean([p.tall_share for p in self.print]))
         return is_narrow and height >= width and tall >= _SLIP_TALL
+
+    @property
+    def kind(self) -> Literal["slip", "form", "letter", "continuation"]:
+        """A form has no paragraphs. A letter's first page has a head above them, and a later one has not."""
+        if self.is_slip:
+            return "slip"
+        if self._body_top == self.height:
+            return "form"
+        return "letter" if self._body_top >= _HEAD * self.height else "continuation"
 
     @cached_property
     def skew(self) -> float:
@@ -137,4 +148,7 @@ class Layout:
 
     @cached_property
     def _prose(self) -> list[Phrase]:
-        return [p for p in self.print if p.length >= _PROSE_LENGTH and p.tall.mean() <= _PROSE_TALL]
+        long = (
+            p for p in self.print if p.length >= _PROSE_LENGTH and p.size >= _SMALL_PRINT * self.usual_size
+        )
+        return [phrase for phrase in long if phrase.tall_share <= _PROSE_TALL]

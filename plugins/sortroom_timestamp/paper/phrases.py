@@ -62,6 +62,11 @@ class Phrase:
         return np.asarray(self.glyphs[:, 3] >= TALL * self.size)
 
     @cached_property
+    def tall_share(self) -> float:
+        """About a half in lower case, and 1 in capitals and digits."""
+        return int(np.count_nonzero(self.tall)) / len(self.tall)
+
+    @cached_property
     def characters(self) -> float:
         """An estimate that allows for glyphs that touch, and for spaces and punctuation."""
         return float(np.maximum(self.glyphs[:, 2] / (_GLYPH_WIDTH * self.size), 1).sum() * _WITH_SPACES + 1)
@@ -70,8 +75,10 @@ class Phrase:
     def is_regular(self) -> bool:
         """Whether it sits on a line as print does, and specks, drawings and handwriting do not."""
         feet = self.glyphs[:, 1] + self.glyphs[:, 3]
-        steps = (np.diff(feet), feet - np.sort(feet)[len(feet) // 2])  # the first allows for a slope
-        return any(np.mean(np.abs(step) <= _FOOT_STEP * self.size) >= _REGULAR_SHARE for step in steps)
+        steps = (feet[1:] - feet[:-1], feet - np.sort(feet)[len(feet) // 2])  # the first allows for a slope
+        return any(
+            np.count_nonzero(abs(s) <= _FOOT_STEP * self.size) >= _REGULAR_SHARE * len(s) for s in steps
+        )
 
     @cached_property
     def region(self) -> Region:

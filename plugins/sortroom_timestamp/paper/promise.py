@@ -28,6 +28,7 @@ _SMALL_PRINT = 10  # pixels: seven points
 _LIST = 4  # phrases that start one under another
 _EDGE, _LETTER_HEAD = 0.06, 0.6  # of the page's height
 _RIGHT = 0.4  # of its width
+_BEST_PLACE = 2.7  # points: the most that `_place_points` gives
 _WORTH_READING = 4.5  # points: 99 in 100 of the dates fitted have more
 
 
@@ -36,10 +37,11 @@ def promising(layout: Layout) -> list[Phrase]:
     phrases = [p for p in layout.phrases if p.length >= _SHORTEST and len(p.glyphs) >= _FEWEST_GLYPHS]
     if layout.is_slip:
         return sorted(phrases, key=_slip_points, reverse=True)
+    shapes = ((phrase, _shape_points(phrase, layout)) for phrase in phrases if phrase.length <= _LONGEST)
     points = {
-        phrase: _shape_points(phrase, layout) + _place_points(phrase, layout)
-        for phrase in phrases
-        if phrase.length <= _LONGEST and not layout.in_paragraph(phrase)
+        phrase: shape + _place_points(phrase, layout)
+        for phrase, shape in shapes
+        if shape + _BEST_PLACE >= _WORTH_READING and not layout.in_paragraph(phrase)
     }
     # The head of a letter comes first, so that the search never stops at a date quoted in its body.
     worth_reading = (phrase for phrase in points if points[phrase] >= _WORTH_READING)
@@ -48,24 +50,24 @@ def promising(layout: Layout) -> list[Phrase]:
 
 def _slip_points(phrase: Phrase) -> float:
     """A till prints its date anywhere, so little counts but being long enough and all digits."""
-    return float(phrase.tall.mean()) + (len(phrase.glyphs) > _NUMERIC_GLYPHS[0]) - phrase.box.y
+    return phrase.tall_share + (len(phrase.glyphs) > _NUMERIC_GLYPHS[0]) - phrase.box.y
 
 
 def _shape_points(phrase: Phrase, layout: Layout) -> float:
     _, _, widths, heights = phrase.glyphs.T.tolist()
     size = min(phrase.size, layout.usual_size)  # slashes are taller than digits
     digits = sum(height >= TALL * size for height in heights[-4:]) / len(heights[-4:])
-    all_tall = bool(phrase.tall.all())
+    all_tall = phrase.tall_share == 1
     return float(
         1.5 * digits
         + 1.0 * (digits == 1)
         + 1.8 * (min(heights[-2:]) >= TALL * size and abs(heights[-1] - heights[-2]) <= _EVEN * size)
         + 1.4 * (digits > 0.7 and _ends_in_a_year(phrase))
-        + 1.0 * (digits > 0.7 and float(phrase.tall.mean()) < 0.8)  # lower case, then digits
+        + 1.0 * (digits > 0.7 and phrase.tall_share < 0.8)  # lower case, then digits
         + 1.9 * (digits == 1 and _has_two_slashes(phrase))
         + 3.0 * min((_LONGEST - phrase.length) / (_LONGEST - _DATE_LENGTH), 1)
         - 1.1 * (all_tall and len(widths) > _NUMERIC_GLYPHS[-1])
-        - 1.7 * (all_tall and float(np.mean(widths)) > _DIGIT_WIDTH * phrase.size)
+        - 1.7 * (all_tall and sum(widths) / len(widths) > _DIGIT_WIDTH * phrase.size)
         - 1.8 * (len(widths) < _NUMERIC_GLYPHS[0])
         - 2.3 * (phrase.size < _SMALL_PRINT)
     )

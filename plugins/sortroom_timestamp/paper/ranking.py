@@ -27,11 +27,13 @@ DECISIVE = 3.0  # the search of a page may stop here
 _PROSE_WORDS = 5  # lower-case words in a line of running text
 _LABEL_LETTERS = 40  # the most that a label beside or above a date can have
 _POSTDATING = timedelta(days=31)  # letters are dated ahead by days, not months
+_OLDEST = 1910  # year: 1980 and 1990 in worn type are read as 1900
 _OLD_YEARS = 50
 _LETTER_HEAD = 0.6  # of a letter's height: a bare date below this is a signature's or a stamp's
 
 _WORD = re.compile(r"\b[^\W\d_]{2,}\b")
 _PLACE = re.compile(r"[^\W\d_][\w .'/-]{1,30}(,\s*((den|le|il|li|lì|a|am|el|em|de|op)\s*)?| (den|le|lì) ?)")
+_UNEVEN = re.compile(r"\b\d \d\b")  # a stamp has a band for each digit of the day, which leaves a gap
 _RANGE = re.compile(r"\s*(-|–|to|au|al|a|t/m|tot|bis|até)\s*", re.IGNORECASE)
 _RUNS_ON = re.compile(r"\b(of|on|by|in|from|the|and|to|for|dated|am|zum|ab|du|au|op|van|dal)\s*$")
 
@@ -110,10 +112,14 @@ class _Page:
             return label.value
         if min(written.days) > self.grammar.today + _POSTDATING:
             return "in the future"
+        if max(written.days).year < _OLDEST:
+            return "too long ago, and probably misread"
         if label is Label.ISSUE:
             return None
         if not self.is_slip and is_fax_header(row_of(line, self.lines), self.grammar):
             return "in a fax header"
+        if not self.is_slip and label is None and is_band_date(written) and _UNEVEN.search(written.text):
+            return "from a rubber stamp"
         if self._in_running_text(line, before, label):
             return "in the body of the text"
         if not self.is_slip and self._in_a_column(line):

@@ -97,12 +97,12 @@ def _is_band_shaped(phrase: Phrase, layout: Layout) -> bool:
     return bool(
         _GLYPHS[0] <= len(phrase.glyphs) <= _GLYPHS[1]
         and _LENGTHS[0] <= phrase.length <= _LENGTHS[1]
-        and phrase.tall.mean() >= _TALL_SHARE
+        and phrase.tall_share >= _TALL_SHARE
         and phrase.size >= _SMALLEST * layout.usual_size
         and abs(phrase.region.angle) < 5 * _TILT
         and (
             _oddness(phrase, layout) >= _A_LITTLE_ODD
-            or (phrase.tall.all() and min(layout.clearance(phrase)) >= 1)
+            or (phrase.tall_share == 1 and min(layout.clearance(phrase)) >= 1)
         )
     )
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from sortroom import ocr
 from sortroom.findings import Line
-from sortroom.ocr import Reading
+from sortroom.ocr import Reading, Region
 from sortroom_timestamp.certainty import SURE, certainty, surer
 from sortroom_timestamp.grammar.dates import Grammar
 from sortroom_timestamp.grammar.labels import Label, label_in
@@ -19,25 +19,27 @@ from sortroom_timestamp.paper.sheet import Sheet
 from sortroom_timestamp.paper.stamp_text import FAX_MARGIN
 
 # Pixels of strip that a page may cost. A short line is about 220, and the end of one 80.
-_PAGE_BUDGET = 1600
-_SLIP_BUDGET = 20_000
+_BUDGETS = {"continuation": 700, "form": 1500, "letter": 3000, "slip": 20_000}
 _EVIDENCE_BUDGET = 900  # more, for a date that shows the order of an ambiguous one
 _DETECTED_BUDGET = 3000
 
-_READ_WHOLE = 1  # phrases; of the rest only the end is read, unless that looks like a date's
-_SHORT = 7  # characters: no dearer than an ending
+_FIRST_LENGTH = 22  # characters: the likeliest phrase is read whole, if it is no longer
+_SHORT = 7  # characters: no dearer to read whole than an ending
 _LABEL_LENGTH = 32  # capital heights: a longer neighbour is not a label
+_SKEWED = 4.0  # degrees, at which phrases begin to fall apart
 _HEAD = 0.5  # of a page's height: the part given to the detector
 _DETECTOR_SCALE = 0.6  # of the sheet: 90 dpi
 _DETECTOR_SIDE = 1280  # pixels, at most
 _DATE_SHAPES = (2.0, 16.0)  # length over height of a detected line that may be a date
-_DETECTED_SQUEEZE = 0.75
+_SQUEEZE = 0.75
 _CLIPPED_MARGIN = 0.7  # line heights: room for a first digit too faint to be a glyph
-_BROKEN_MARGIN = 3.5  # line heights: room for the rest of a date that was cut in two
+_BROKEN_MARGIN = 6.0  # line heights: room for the rest of a date that was cut in two
 
-# Digits or a time, but not a postcode or a telephone number.
-_DATE_ENDING = re.compile(r"^(?!.*(\d{5}|-(?!19|20)\d{4})\W*$).*(\d\W?\d|\d ?[AP]M)")
-_NEARLY_A_DATE = re.compile(r"(?<!\d)(19[4-9]|20[0-3])\d(?!\d)|\d[./-]\w\w?[./-]\d|\d\d:\d\d|[a-z] ?\d\d?,")
+_DATE_ENDING = re.compile(r"(19|20) ?\d\d\W*$|\d[/.-]\d\d\W*$|[A-Za-z][ '-]+\d\d$")
+_OTHER_NUMBER = re.compile(r"(\d{5}|-\d{4})\W*$")  # a postcode or a telephone number
+_NEARLY_A_DATE = re.compile(r"(?<!\d)(19[4-9]|20[0-3])\d(?!\d)|\d[./-]\w\w?[./-]\d|[a-z] ?\d\d?,")
+_SECOND_HALF = re.compile(r"^\W*(\w{0,3} ?\d\d?[,.] ?)?(19|20)\d\d\W*$")
+_FIRST_HALF = re.compile(r"[a-z] ?\d\d?,\W*$")
 _ONE_DIGIT = re.compile(r"\d\D")
 
 
@@ -46,7 +48,7 @@ class Search:
 
     def __init__(self, sheet: Sheet, grammar: Grammar) -> None:
         self._sheet, self._layout, self._grammar = sheet, sheet.layout, grammar
-        self._read: dict[Phrase | ocr.Region, Line] = {}
+        self._read: dict[Phrase | Region, Line] = {}
 
     @property
     def lines(self) -> list[Line]:
@@ -54,37 +56,50 @@ class Search:
 
     def run(self) -> list[Candidate]:
         """Return the dates found, best first. The detector is kept for pages that defeat the layout."""
+        layout = self._layout
         self._read_phrases()
-        if not winner(self._ranked()) and (self._layout.is_slip or self._layout.is_cluttered):
+        if not winner(self._ranked()) and (
+            layout.is_slip or layout.is_cluttered or abs(layout.skew) > _SKEWED
+        ):
             self._read_detected()
         return self._ranked()
 
     def _read_phrases(self) -> None:
         """Read the likeliest phrases until one is decisive and unambiguous, or the budget is spent."""
-        sheet, is_slip = self._sheet, self._layout.is_slip
-        limit = _SLIP_BUDGET if is_slip else _PAGE_BUDGET
-        for index, phrase in enumerate(promising(self._layout)):
-            if sheet.spent >= limit:
+        limit = _BUDGETS[self._layout.kind]
+        for phrase in self._in_turn():
+            if self._sheet.spent >= limit:
                 return
-            if dated := self._dated(phrase, whole=is_slip or index < _READ_WHOLE):
+            if phrase and (dated := self._dated(phrase)):
                 for neighbour in self._context(dated):
                     self._line(neighbour)
                 best = self._decisive()
                 if best and len(best.written.days) == 1:
                     return
-                if best and best.line == self._read[dated] and not is_slip:
-                    limit = sheet.spent + _EVIDENCE_BUDGET
+                if best and best.line == self._read[dated] and not self._layout.is_slip:
+                    limit = self._sheet.spent + _EVIDENCE_BUDGET
 
-    def _dated(self, phrase: Phrase, *, whole: bool) -> Phrase | None:
+    def _in_turn(self) -> Iterator[Phrase | None]:
+        """Yield the phrases whose endings are a date's, and None for each put off, then those put off."""
+        later: list[tuple[bool, Phrase]] = []
+        for index, phrase in enumerate(promising(self._layout)):
+            if self._layout.is_slip or phrase.characters <= (_SHORT if index else _FIRST_LENGTH):
+                yield phrase
+                continue
+            ending = self._sheet.ending(phrase)
+            yield phrase if _DATE_ENDING.search(ending) else None
+            has_digits = any(map(str.isdigit, ending))
+            if not _OTHER_NUMBER.search(ending) and (has_digits or self._layout.kind == "letter"):
+                later.append((has_digits, phrase))
+        yield from (phrase for _, phrase in sorted(later, key=lambda entry: not entry[0]))
+
+    def _dated(self, phrase: Phrase) -> Phrase | None:
         """Return the phrase if it holds a date, or the next one if this is that date's label."""
-        if not (whole or phrase.characters <= _SHORT or _DATE_ENDING.search(self._sheet.ending(phrase))):
-            return None
         text = self._line(phrase).text
         if self._grammar.dates(text):
             return phrase
-        value = (
-            right_of(phrase, self._layout.phrases) if label_in(text) in (Label.DATE, Label.ISSUE) else None
-        )
+        is_label = label_in(text) in (Label.DATE, Label.ISSUE)
+        value = right_of(phrase, self._layout.phrases) if is_label else None
         return value if value and self._grammar.dates(self._line(value).text) else None
 
     def _read_detected(self) -> None:
@@ -92,12 +107,12 @@ class Search:
         sheet, is_slip = self._sheet, self._layout.is_slip
         part = sheet.grey if is_slip else sheet.grey[: round(_HEAD * len(sheet.grey)) + 1]
         regions = ocr.detect(part, min(round(max(part.shape) * _DETECTOR_SCALE), _DETECTOR_SIDE))
-        limit = sheet.spent + (_SLIP_BUDGET if is_slip else _DETECTED_BUDGET)
+        limit = sheet.spent + (_BUDGETS["slip"] if is_slip else _DETECTED_BUDGET)
         self._read.clear()
         for region in sorted(regions, key=lambda region: region.y):
             shape = region.length / region.height
             if sheet.spent < limit and shape >= _DATE_SHAPES[0] and (is_slip or shape <= _DATE_SHAPES[1]):
-                reading = self._checked(sheet.study(region, _DETECTED_SQUEEZE), region)
+                reading = self._checked(sheet.study(region, _SQUEEZE), region)
                 self._read[region] = Line(reading.text, region.box(sheet.grey), reading.confidence)
                 if (best := self._decisive()) and len(best.written.days) == 1:
                     return
@@ -129,15 +144,21 @@ class Search:
             self._read[phrase] = Line(reading.text, phrase.box, reading.confidence)
         return self._read[phrase]
 
-    def _checked(self, reading: Reading, region: ocr.Region) -> Reading:
+    def _checked(self, reading: Reading, region: Region) -> Reading:
         """Read again, at full width and with its surroundings, what is an uncertain date or part of one."""
-        if dates := self._grammar.dates(reading.text):
-            may_be_clipped = _ONE_DIGIT.match(dates[0].text) and dates[0].start == 0
-            if certainty(reading, self._grammar) >= SURE and not may_be_clipped:
-                return reading
-        elif not _NEARLY_A_DATE.search(reading.text):
+        text, dates = reading.text, self._grammar.dates(reading.text)
+        if dates:
+            may_be_clipped = dates[0].start == 0 and _ONE_DIGIT.match(text)
+            is_settled = certainty(reading, self._grammar) >= SURE and not may_be_clipped
+            is_settled &= not self._layout.is_slip  # thermal print breaks up at the sheet's resolution
+        elif _SECOND_HALF.search(text) or _FIRST_HALF.search(text):
+            wide = region.grown(_BROKEN_MARGIN * region.height, 0)
+            share = (1 + (region.length + region.height) / wide.length) / 2
+            whole = wide.part(1 - share, 1) if _FIRST_HALF.search(text) else wide.part(0, share)
+            return surer(reading, self._sheet.study(whole), self._grammar)
+        else:
+            is_settled = not _NEARLY_A_DATE.search(text) or min(reading.probabilities) >= SURE
+        if is_settled:
             return reading
         second = self._sheet.study(region.grown(_CLIPPED_MARGIN * region.height, 0))
-        if not dates and not self._grammar.dates(second.text):
-            second = self._sheet.study(region.grown(_BROKEN_MARGIN * region.height, 0), _DETECTED_SQUEEZE)
         return surer(reading, second, self._grammar)

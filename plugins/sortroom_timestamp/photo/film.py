@@ -26,6 +26,8 @@ _GLOW = 35  # levels of red over blue; the faintest imprint measured has 60
 _GLOW_QUANTILES = (0.6, 0.985)  # most of a strip is scene, and a few hundredths are strokes
 _DIGIT_GAP = 2.0  # line heights: a one-digit month stands three cells from a one-digit day
 _DIGIT_HEIGHTS = (18, 42)  # pixels of strip
+_LONGEST = 9  # line heights: nine cells, with room to spare
+_CELL = 26  # pixels of strip from one digit to the next
 _GROUP_GAP = 1.35  # times the step between the two digits of one number
 _SUPPORT = 0.95  # the probabilities of the least certain digit, summed over the views that agree
 _APOSTROPHE = 0.2  # how much more glow there is high up than low down, from 0 to 1
@@ -44,7 +46,7 @@ def glow(picture: Pixels, *, reddest: bool = False) -> Pixels | None:
 
 def read_imprint(image: Pixels, region: Region, grammar: Grammar) -> Stamp | None:
     """Read a region either way up. Segmented digits read both ways, so an apostrophe decides."""
-    if glow(ocr.cut(image, region)) is None:
+    if region.length > _LONGEST * region.height or glow(ocr.cut(image, region)) is None:
         return None
     region = _with_all_digits(image, region)
     first = _read_one_way(image, region, grammar)
@@ -103,7 +105,7 @@ def _spelled(reading: Reading, warm: Pixels) -> str | None:
     if max(map(len, numbers)) > 2:  # the apostrophe may have been read as a 1
         return re.sub(r"\b1(?=\d\d\b)", "'", " ".join(numbers))
     marks = {
-        index: _apostrophe_before(warm, reading.offsets[cuts[index]], pitch)
+        index: _apostrophe_before(warm, reading.offsets[: cuts[index] + 1])
         for index in (0, 2)
         if len(numbers[index]) == 2
     }
@@ -113,9 +115,11 @@ def _spelled(reading: Reading, warm: Pixels) -> str | None:
     return " ".join(numbers)
 
 
-def _apostrophe_before(warm: Pixels, offset: float, pitch: float) -> float:
-    """Measure the best column, left of a digit, that glows near its top and nowhere lower."""
-    left, right = (max(round((offset - steps * pitch) * warm.shape[1]), 0) for steps in (1.1, 0.3))
+def _apostrophe_before(warm: Pixels, offsets: tuple[float, ...]) -> float:
+    """Measure the best column, left of the last of these digits, that glows near its top and no lower."""
+    *earlier, middle = (round(offset * warm.shape[1]) for offset in offsets)
+    left = max(middle - 2 * _CELL, earlier[-1] + _CELL if earlier else 0)
+    right = middle - _CELL // 3
     ink = 1 - warm / 255
     rows = np.flatnonzero(ink.mean(axis=1) > ink.mean(axis=1).max() / 3)
     if right <= left or not rows.size:

@@ -28,7 +28,7 @@ from sortroom_timestamp.turning import turned, turned_box
 SIDE = 2048  # pixels of picture kept for reading
 _SQUEEZE = 0.8
 _STRETCH = 1.3  # for a second reading: narrow digits need more steps than they get at their own width
-_MOST_LINES = 8  # read in one look, the most salient first
+_MOST_LINES, _CLOSER_LINES = 8, 3  # read in the first look and in each later one, the most salient first
 _MOST_CREDITS = 2  # further lines read for credits
 _CREDIT_SHAPE = 4.0  # length over height: the least that a web address has
 _PAGE_LINES = 6  # so many lines away from the edges, and the picture may be of a document
@@ -77,8 +77,10 @@ class PhotoReader:
 
     def stamp(self) -> Stamp | None:
         """Look ever closer until a line holds a stamp."""
-        for regions in chain([self.regions], looks.closer(self._image, self.attention)):
-            for line in [line for line in self._overlays(regions) if not self._was_read(line)][:_MOST_LINES]:
+        for look, regions in enumerate(chain([self.regions], looks.closer(self._image, self.attention))):
+            for line in [line for line in self._overlays(regions) if not self._was_read(line)][
+                : _CLOSER_LINES if look else _MOST_LINES
+            ]:
                 if stamp := self._stamp_at(self._facing_forward(line), regions):
                     return stamp
         return None
