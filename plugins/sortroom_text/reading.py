@@ -12,6 +12,7 @@ from sortroom.pages import Pixels
 
 OCR_DPI = (150, 200)  # Tesseract loses small print below the first, and gains little above the second
 SURE_CONFIDENCE = 60  # Tesseract's mean over words, of 100; upside-down print gets about 35
+LONGEST_SIDE = 32_000  # pixels: Tesseract refuses more
 GLANCE_SIDE = 640  # pixels: enough to see which way the lines run
 LAYOUT, SPARSE = 3, 11  # Tesseract's page segmentation modes
 
@@ -24,7 +25,7 @@ def read_page(page: Page, engine: str, languages: str) -> str:
     if engine == "ppocr" or (engine == "auto" and not shutil.which("tesseract")):
         return "\n".join(line.text for line in page.lines)
     dpi = min(max(page.dpi, OCR_DPI[0]), OCR_DPI[1], 2 * page.dpi)
-    pixels = page.grey(dpi=dpi)
+    pixels = page.grey(dpi=dpi, longest=LONGEST_SIDE)
     text, confidence = _tesseract(pixels, dpi, languages, LAYOUT)
     if confidence >= SURE_CONFIDENCE:
         return text

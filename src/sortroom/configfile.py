@@ -24,6 +24,10 @@ class _Loader(yaml.SafeLoader):
         for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
     }
 
+    def __init__(self, content: bytes) -> None:
+        super().__init__(content)
+        self.buffer = self.buffer.replace("\N{NO-BREAK SPACE}", " ")  # as in text copied from a web page
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         names = [key.value for key, _ in node.value]
         for position, (key, _) in enumerate(node.value):

@@ -168,6 +168,12 @@ def test_specks_and_punch_holes_are_blank_but_one_word_is_not(opened):
         assert not read.pages[0].is_blank
 
 
+def test_a_scan_that_is_moved_while_open_is_read_to_its_end(opened, tmp_path):
+    with opened(text_pdf(*[["A line of text"]] * 40)) as read:
+        (tmp_path / "scan.txt").rename(tmp_path / "moved")
+        assert all(each.layer for each in read.pages)
+
+
 def test_memory_does_not_grow_with_the_number_of_pages(tmp_path):
     (tmp_path / "long.pdf").write_bytes(text_pdf(*[specimens.SENTENCES] * 80))  # 900 MB as pixels
     read_all = """

@@ -82,6 +82,28 @@ def test_a_plugin_that_cannot_be_imported_is_reported_and_left_out(office):
     assert "registers nothing" in problems["idle.py"]
 
 
+def test_a_router_that_cannot_be_imported_sends_what_no_rule_decides_to_review(office):
+    office.plain(rules=[{"when": {"name": "ruled.png"}, "department": "post"}])
+    office.plugin("router", "import no_such_module\ndef sortroom_routers(): ...")
+    office.drop("ruled.png", scan(1))
+    office.drop("open.png", scan(2))
+    rows = office.drain()
+    assert (rows["ruled.png"]["status"], "router.py did not load" in rows["open.png"]["reason"]) == (
+        "filed",
+        True,
+    )
+
+
+def test_an_analyzer_that_meets_a_full_disk_is_run_again(office):
+    office.plain()
+    add(
+        office, "needy", "if not os.path.exists('room'): open('room', 'w').close(); raise OSError(28, 'Full')"
+    )
+    office.drop("a.png", scan())
+    office.drain()
+    assert findings(office, "a.png") == {"needy": ("needy", "found")}
+
+
 def test_a_scan_that_keeps_killing_workers_is_set_aside(office):
     office.plain()
     for name in "abc":

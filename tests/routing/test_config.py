@@ -22,7 +22,13 @@ def load(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "saved", [codecs.BOM_UTF8 + TEXT.encode(), TEXT.replace("\n", "\r\n"), TEXT.encode("utf-16")]
+    "saved",
+    [
+        codecs.BOM_UTF8 + TEXT.encode(),
+        TEXT.replace("\n", "\r\n"),
+        TEXT.encode("utf-16"),
+        TEXT.replace(" ", "\xa0"),
+    ],
 )
 def test_a_config_means_the_same_however_it_was_saved(load, saved, tmp_path):
     config = load(saved)

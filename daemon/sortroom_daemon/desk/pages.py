@@ -1,6 +1,7 @@
 """The desk's pages."""
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -11,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sortroom import senders
 from sortroom.findings import Finding, best
 from sortroom.index import Document, overview, spreadsheet
+from sortroom.index.schema import documents
 from sortroom.index.search import distinct
 from sortroom.mailroom import Mailroom, corrections, teaching
 from sortroom.words import storable
@@ -112,9 +114,15 @@ def review(request: Request, room: Room, id: int) -> Response:
     return render(request, "review.html", values)
 
 
+@lru_cache(maxsize=1)
+def _groups(room: Mailroom, pile: frozenset[int]) -> list[teaching.Group]:
+    """Kept until the pile changes."""
+    return teaching.discover(room)[:MOST_GROUPS] if pile else []
+
+
 @router.get("/groups")
 def groups(request: Request, room: Room) -> Response:
-    found = teaching.discover(room)[:MOST_GROUPS]
+    found = _groups(room, frozenset(room.index.ids(documents.c.status == "review")))
     return render(
         request, "groups.html", {"groups": [(room.index.document(g.documents[0]), g) for g in found]}
     )

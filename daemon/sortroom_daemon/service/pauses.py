@@ -34,13 +34,10 @@ class Pauses(Generic[Key]):
         return list(self._reasons)
 
     def refuse(self, key: Key, error: BaseException) -> None:
-        reason = str(error) if isinstance(error, SortroomError) else f"{type(error).__name__}: {error}"
+        foreseen = isinstance(error, SortroomError | OSError)
+        reason = str(error) if foreseen else f"{type(error).__name__}: {error}"
         if reason not in self._reasons:
-            log.warning(
-                "paused, and trying again: %s",
-                reason,
-                exc_info=None if isinstance(error, SortroomError) else error,
-            )
+            log.warning("paused, and trying again: %s", reason, exc_info=None if foreseen else error)
         self._reasons[reason] += 1
         self.clear(key, resumed=False)
         self._refused_at = time.monotonic()

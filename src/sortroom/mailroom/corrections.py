@@ -66,7 +66,7 @@ def undo(room: Mailroom, id: int) -> Document:
         undone = {event.undoes for event in events}
         last = next((e for e in reversed(events) if e.id not in undone and not e.undoes), None)
         if last and last.previous and last.previous["status"] in MOVABLE:
-            columns = dict(last.previous)
+            columns = {**last.previous, "senders_seen": room.logos.current()[1]}  # or a recheck would redo it
             target = room.config.root / columns.pop("path")
             if last.actor != PERSON:  # or the same decision would be made again
                 columns |= {"decided_by": PERSON, "reason": f"a person undid this: {last.reason}"}

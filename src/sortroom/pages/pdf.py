@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -21,10 +22,10 @@ DRAWN_DPI, FINEST_DPI = 200, 300  # for a page that is not a scan; and the most 
 SCAN_COVER = 0.25  # of the page under pictures, from which it counts as a scan
 
 
-def _open(path: Path, passwords: tuple[str, ...]) -> pdfium.PdfDocument:
+def _open(file: BinaryIO, passwords: tuple[str, ...]) -> pdfium.PdfDocument:
     for password in (None, *passwords):
         try:
-            return pdfium.PdfDocument(path.open("rb"), password=password, autoclose=True)
+            return pdfium.PdfDocument(file, password=password)
         except pdfium.PdfiumError as error:
             if error.err_code == raw.FPDF_ERR_SECURITY:
                 raise UnreadableScan("the PDF is encrypted with a scheme that cannot be opened") from error
@@ -37,9 +38,12 @@ class PdfSource:
     kind = "PDF"
 
     def __init__(self, path: Path, config: Config) -> None:
-        wholeness.check_pdf(path)
-        self._path, self._config = path, config
-        self._document = _open(path, config.pdf_passwords)
+        self._file, self._config = (
+            path.open("rb"),
+            config,
+        )  # held open: the scan may be moved while it is read
+        wholeness.check_pdf(self._file)
+        self._document = _open(self._file, config.pdf_passwords)
         self._uses = 0
         count = len(self._document)
         if count > config.limits.pages:
@@ -61,7 +65,7 @@ class PdfSource:
         self._uses += 1
         if self._uses % 32 == 0:  # PDFium keeps every stream it has read until the document is closed
             self._document.close()
-            self._document = _open(self._path, self._config.pdf_passwords)
+            self._document = _open(self._file, self._config.pdf_passwords)
         try:
             with closing(self._document[index]) as page:
                 yield page
@@ -105,3 +109,4 @@ class PdfSource:
 
     def close(self) -> None:
         self._document.close()
+        self._file.close()

@@ -1,7 +1,6 @@
 """Signs that a file is cut off, which decoders pass over. A preallocated file ends in zeros."""
 
 import os
-from pathlib import Path
 from typing import BinaryIO
 
 from PIL import Image, TiffImagePlugin
@@ -24,9 +23,8 @@ def _tail(file: BinaryIO) -> bytes:
     return b""
 
 
-def check_pdf(path: Path) -> None:
-    with path.open("rb") as file:
-        _, marker, rest = _tail(file).rpartition(b"%%EOF")
+def check_pdf(file: BinaryIO) -> None:
+    _, marker, rest = _tail(file).rpartition(b"%%EOF")
     if not marker or b" obj" in rest:
         raise IncompleteScan("the PDF is cut off: it has no end marker")
 

@@ -24,7 +24,7 @@ def safe_name(name: str) -> str:
         unicodedata.normalize("NFC", printable(name)).replace("\ufffd", "_").strip(" .")
     )
     stem = stem.encode()[: NAME_BYTES - len(suffix.encode())].decode(errors="ignore")
-    return sanitize_filename(stem + suffix, "_", platform="universal").strip(" .") or "_"
+    return sanitize_filename(stem + suffix, "_", platform="universal", fs_encoding="utf-8").strip(" .") or "_"
 
 
 def require_folder_name(name: str) -> str:

@@ -1,5 +1,6 @@
 """Running the analyzers on one open scan: each at most once, after those it needs."""
 
+import errno
 import json
 import math
 from collections.abc import Callable, Iterable
@@ -19,6 +20,7 @@ from sortroom.work.loading import describe
 from sortroom.work.toolkit import Toolkit
 
 DATE_KEYS = ("document_date", "stamp_date")
+DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.ESTALE)  # no analyzer's fault: the scan waits
 MISSING = "missing"
 """The analyzer named in a problem with a key that no loaded analyzer provides."""
 
@@ -61,7 +63,7 @@ class Examination:
 
     def run(self) -> None:
         for analyzer in self._toolkit.analyzers.values():
-            if self._job.complete or (self._job.decide and analyzer.before_filing):
+            if self._job.complete or analyzer.before_filing or analyzer.name in self._job.done:
                 self._analyze(analyzer)
         if self._job.decide:  # for what it pulls in; the daemon decides again from the findings
             config = self._toolkit.config
@@ -75,10 +77,17 @@ class Examination:
             for router in self._toolkit.routers.values():
                 if not self._scan.best("department"):
                     self._route(router)
-        elif not providers and key not in self._seen | self._toolkit.switched_off:
+            if not self._scan.best("department") and self._toolkit.lost_routers:
+                self._lacks(key, self._toolkit.lost_routers)
+        elif not providers and key not in self._toolkit.switched_off:
+            self._lacks(key, [f"no analyzer provides `{key}`", *self._toolkit.broken])
+
+    def _lacks(self, key: str, reasons: list[str]) -> None:
+        if key not in self._seen:
             self._seen.add(key)
-            reason = "; ".join([f"no analyzer provides `{key}`", *self._toolkit.broken])
-            self._scan.findings.append(Finding(PROBLEM, reason, details={"keys": [key]}, analyzer=MISSING))
+            self._scan.findings.append(
+                Finding(PROBLEM, "; ".join(reasons), details={"keys": [key]}, analyzer=MISSING)
+            )
             self.ran[MISSING] = ""
 
     def _analyze(self, analyzer: Analyzer) -> None:
@@ -91,13 +100,13 @@ class Examination:
             self._attempt(analyzer, self._toolkit.keys_of(analyzer), lambda: self._findings_of(analyzer))
 
     def _is_current(self, analyzer: Analyzer) -> bool:
-        toolkit = self._toolkit
-        renewed = {
-            k for n in self.ran if n in toolkit.analyzers for k in toolkit.keys_of(toolkit.analyzers[n])
-        }
+        before, now = (
+            [(f.key, f.value) for f in each if f.key in analyzer.needs]
+            for each in (self._job.known, self._scan.findings)
+        )
         return (
             self._job.done.get(analyzer.name) in (str(analyzer.version), FAILED)
-            and renewed.isdisjoint(analyzer.needs)
+            and sorted(before) == sorted(now)
             and not (self._job.recheck and isinstance(analyzer, LogoAnalyzer))
         )
 
@@ -135,6 +144,8 @@ class Examination:
                 self.evidence.values(key)
             self._store(author.name, str(author.version), [_checked(finding, author) for finding in work()])
         except (Exception, SystemExit) as error:
+            if isinstance(error, OSError) and error.errno in DISK_FAULTS:
+                raise
             reason = storable(
                 f"{author.name} failed: {error if isinstance(error, Doubt) else describe(error)}"
             )

@@ -1,10 +1,11 @@
 """Finding and importing plugins, one by one, so that a broken one costs only itself."""
 
 import importlib.util
+import os
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -22,8 +23,13 @@ KINDS = ("analyzers", "routers", "actions", "commands")
 class Loaded:
     name: str
     source: str
+    file: Path | None
     problem: str | None = None
     registered: dict[str, list[Any]] = field(default_factory=lambda: {kind: [] for kind in KINDS})
+
+    def mentions(self, hook: str) -> bool:
+        """All that can be learnt about a plugin that will not import."""
+        return bool(self.file and os.access(self.file, os.R_OK) and hook.encode() in self.file.read_bytes())
 
 
 def describe(error: BaseException) -> str:
@@ -45,11 +51,26 @@ def _import_file(path: Path) -> ModuleType:
     return module
 
 
-def _candidates(folder: Path | None) -> Iterator[tuple[str, str, Callable[[], object]]]:
+def _file_of(module: str) -> Path | None:
+    """Found without importing anything."""
+    top, *rest = module.split(".")
+    spec = importlib.util.find_spec(top)
+    if not (spec and spec.origin):
+        return None
+    below = Path(spec.origin).parent.joinpath(*rest)
+    return (
+        next(filter(Path.is_file, (below.with_suffix(".py"), below / "__init__.py")), None)
+        if rest
+        else Path(spec.origin)
+    )
+
+
+def _candidates(folder: Path | None) -> Iterator[tuple[Loaded, Callable[[], object]]]:
     for point in sorted(entry_points(group="sortroom"), key=lambda point: point.name):
-        yield point.name, f"{point.dist.name} {point.dist.version}" if point.dist else point.value, point.load
+        source = f"{point.dist.name} {point.dist.version}" if point.dist else point.value
+        yield Loaded(point.name, source, _file_of(point.module)), point.load
     for path in drop_ins(folder) if folder else ():
-        yield path.name, str(path), partial(_import_file, path)
+        yield Loaded(path.name, str(path), path), partial(_import_file, path)
 
 
 def _registered(module: object) -> dict[str, list[Any]]:
@@ -83,12 +104,12 @@ def load(
     folder: Path | None, skip: Mapping[str, str], on_plugin: Callable[[str], None] = lambda name: None
 ) -> Iterator[Loaded]:
     """Installed plugins, then drop-ins. Those in `skip` are reported with the reason given there."""
-    for name, source, do_import in _candidates(folder):
-        if name in skip:
-            yield Loaded(name, source, skip[name])
+    for found, do_import in _candidates(folder):
+        if found.name in skip:
+            yield replace(found, problem=skip[found.name])
             continue
-        on_plugin(name)
+        on_plugin(found.name)
         try:
-            yield Loaded(name, source, None, _registered(do_import()))
+            yield replace(found, registered=_registered(do_import()))
         except (Exception, SystemExit) as error:
-            yield Loaded(name, source, describe(error))
+            yield replace(found, problem=describe(error))

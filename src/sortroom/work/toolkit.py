@@ -30,17 +30,23 @@ class Toolkit:
         self.tree = senders.Tree(config.logos)
         self.switched_off: set[str] = set()
         """The keys of the analyzers that the settings switch off."""
+        self.broken: list[str] = []
+        self.lost_routers: list[str] = []
+        """Of `broken`, those that would have had a say in the department."""
         self._names: set[str] = set()
         self.reports = [
             self._adopt(p) for p in loading.load(config.plugins, skip, lambda n: step(f"plugin {n}"))
         ]
         step(READING)
 
-    @property
-    def broken(self) -> list[str]:
-        return [f"the plugin {r.name} did not load: {r.problem}" for r in self.reports if r.problem]
-
     def _adopt(self, loaded: loading.Loaded) -> PluginReport:
+        report = self._enlist(loaded)
+        if report.problem:
+            self.broken.append(f"the plugin {report.name} did not load: {report.problem}")
+            self.lost_routers += self.broken[-1:] if loaded.mentions("sortroom_routers") else []
+        return report
+
+    def _enlist(self, loaded: loading.Loaded) -> PluginReport:
         try:
             analyzers, routers, actions = (self._make(loaded.registered[k]) for k in loading.KINDS[:3])
             actions = {name: action for name, action in actions.items() if action.wanted}
