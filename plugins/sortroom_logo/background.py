@@ -39,7 +39,7 @@ def reverse_dark_panels(ink: Array) -> list[Rect]:
     dark = (ink[CELL // 2 :: CELL, CELL // 2 :: CELL] > DARK).astype(np.uint8)
     if not dark.size:
         return []
-    panels = _dark_panels(dark) | _dark_panels(np.ascontiguousarray(dark.T)).T
+    panels: Array = _dark_panels(dark) | _dark_panels(np.ascontiguousarray(dark.T)).T
     if not panels.any():
         return []
     rim = np.ones((3, 3), np.uint8)
@@ -55,6 +55,6 @@ def reverse_dark_panels(ink: Array) -> list[Rect]:
 def _dark_panels(dark: Array) -> Array:
     """Mostly dark cells between two long dark runs across the page."""
     between = opened(closed(opened(dark, PANEL_LENGTH, 1), 1, PAPER_REACH), 1, PANEL_HEIGHT)
-    _, labels = cv2.connectedComponents(between)
+    labels: Array = cv2.connectedComponents(between)[1]
     shares = np.bincount(labels.ravel(), dark.ravel()) / np.maximum(np.bincount(labels.ravel()), 1)
     return np.asarray(between & (shares > DARK_SHARE)[labels])

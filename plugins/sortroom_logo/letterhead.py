@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from .ink import PRINTED, Array, Rect, opened
+from .ink import Array, Rect, opened
 from .regions import Region, apart, longer_name
 from .sheet import Sheet
 from .spotting import HEAD, Match
@@ -23,6 +23,10 @@ RIVAL_WEIGHT = 1.5
 RIVAL_AREA_BEFORE, RIVAL_AREA_AFTER = 0.5, 0.85
 # Share of its box that its ink covers, and share of that ink in strokes broader than a pen's.
 RIVAL_DENSITY, RIVAL_SOLIDITY = 0.2, 0.35
+# Pixels: broader than a marker pen's stroke. Ink level at which strokes keep their true width.
+PEN, CRISP = 5, 120
+# Dirt goes on over this share of the paper around it. A blot has this share of its ink in one solid lump.
+DIRT, BLOT = 0.08, 0.75
 # Share of the page's height in which a rival stands.
 RIVAL_DEPTH = 0.2
 # So many marks of one size, within this share, are an ornament.
@@ -100,12 +104,14 @@ def _is_prominent(sheet: Sheet, rect: Rect, known: Match) -> bool:
 
 def _is_other_logo(sheet: Sheet, rect: Rect) -> bool:
     ink = rect.cut(sheet.ink)
-    printed = (ink > 1.5 * PRINTED).astype(np.uint8)
+    printed = (ink > CRISP).astype(np.uint8)
     mass, side = int(printed.sum()), min(ink.shape)
-    if mass < RIVAL_DENSITY * rect.area or opened(printed, 5, 5).sum() < RIVAL_SOLIDITY * mass:
+    if mass < RIVAL_DENSITY * rect.area or opened(printed, PEN, PEN).sum() < RIVAL_SOLIDITY * mass:
         return False
-    is_blot = opened(printed, side / 3, side / 3).sum() > 0.75 * mass
-    return not is_blot and not _is_ornament(sheet, rect) and _could_be_logo(ink)
+    around = rect.grown(round(sheet.pieces.glyph / 2)).within(Rect.of(sheet.ink))
+    is_dirt = np.count_nonzero(around.cut(sheet.ink) > CRISP) - mass > DIRT * (around.area - rect.area)
+    is_blot = opened(printed, side / 3, side / 3).sum() > BLOT * mass
+    return not (is_dirt or is_blot or _is_ornament(sheet, rect)) and _could_be_logo(ink)
 
 
 def _is_ornament(sheet: Sheet, rect: Rect) -> bool:
@@ -124,12 +130,11 @@ def _could_be_logo(ink: Array) -> bool:
 
 def _is_barcode(ink: Array) -> bool:
     """Whether it is all parallel bars, or a square of evenly strewn modules."""
-    printed = (ink > PRINTED * 1.5).astype(np.int8)
+    printed = (ink > CRISP).astype(np.int8)
     down, across = (np.count_nonzero(np.diff(printed, axis=axis), axis=axis) for axis in (0, 1))
     few, many = sorted((float(np.median(down)), float(np.median(across))))
-    if many >= BARCODE_EDGES and max(down.sum(), across.sum()) > BARCODE_GRAIN * min(
-        down.sum(), across.sum()
-    ):
+    lesser, greater = sorted((down.sum(), across.sum()))
+    if many >= BARCODE_EDGES and greater > BARCODE_GRAIN * lesser:
         return True
     cells = cv2.resize(ink, (5, 5), interpolation=cv2.INTER_AREA) / 255
     square = 0.9 < ink.shape[0] / ink.shape[1] < 1.1

@@ -19,7 +19,7 @@ from .ink import Array
 log = logging.getLogger(__name__)
 
 # Raise it with any change to what is computed from a sample.
-FORMAT = 1
+FORMAT = 2
 
 
 class Store:

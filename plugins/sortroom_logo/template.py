@@ -63,11 +63,8 @@ class Template:
     def intricacy(self) -> float:
         """The length of all edges over SIZE. An empty frame counts as one line, however many it has."""
         is_empty = self.ink[self._depth > 2 * CORE_DEPTH].max(initial=0) < PRINTED / 2
-        is_frame = (
-            is_empty
-            and len(cv2.findContours(self._printed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]) == 1
-        )
-        return _edge_length(self._hull if is_frame else self._printed) / SIZE
+        outlines, _ = cv2.findContours(self._printed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        return _edge_length(self._hull if is_empty and len(outlines) == 1 else self._printed) / SIZE
 
     @property
     def is_plain(self) -> bool:
@@ -98,10 +95,8 @@ class Template:
     @cached_property
     def is_featureless(self) -> bool:
         """Whether it is blank, a line, or a solid box or disc, as any redaction or punch hole is."""
-        if (
-            cv2.countNonZero(self._printed) < SIZE
-            or min(self.rect.width, self.rect.height) < 0.8 * LEAST_HEIGHT
-        ):
+        is_line = min(self.rect.width, self.rect.height) < 0.8 * LEAST_HEIGHT
+        if is_line or cv2.countNonZero(self._printed) < SIZE:
             return True
         width, height = cv2.minAreaRect(cv2.findNonZero(self._hull))[1]
         is_box_or_disc = cv2.countNonZero(self._hull) > BOX_OR_DISC * (width + 1) * (height + 1)

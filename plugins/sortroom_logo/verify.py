@@ -30,7 +30,9 @@ WEAR = 3.0
 # Pixels: the shortest stretch over which paper bends, and the farthest that it shifts the print.
 BEND, MOST_BEND = 31, 2.0
 # Share of a drawing that may conflict, by its ornateness. Crests are reissued with another monogram.
-ORNATENESSES, LEEWAYS = (13.0, 21.0), (0.0, 0.12)
+ORNATENESSES, LEEWAYS = (13.0, 21.0), (0.0, 0.14)
+# Correlation from which it gets no such leeway: the very same drawing with another centre is a shared frame.
+SHARP = 0.88
 # A piece is absent if less than this share of it is inked, and this share of a mark's ink may be absent.
 TRACE, MOST_ABSENT = 0.2, 0.22
 # Share of the agreement in one direction that the other must reach.
@@ -83,9 +85,8 @@ def _compared(template: Template, ink: Array, pose: Array | None) -> Fit | None:
         return Fit(pose, alike, close=False, differs=False, exact=False)
     if _conflict_share(template, seen, template.body):
         seen = _unbent(template, seen)
-    return Fit(
-        pose, alike, True, _differs(template, seen), not _conflict_share(template, seen, template.body)
-    )
+    exact = not _conflict_share(template, seen, template.body)
+    return Fit(pose, alike, close=True, differs=_differs(template, seen), exact=exact)
 
 
 def _differs(template: Template, seen: Array) -> bool:
@@ -93,7 +94,8 @@ def _differs(template: Template, seen: Array) -> bool:
         return True
     if template.is_plain and _runs_on(template, seen):
         return True
-    leeway = float(np.interp(template.ornateness, ORNATENESSES, LEEWAYS))
+    is_sharp = _correlation(template.detail[template.body], detail(seen)[template.body]) >= SHARP
+    leeway = 0.0 if is_sharp else float(np.interp(template.ornateness, ORNATENESSES, LEEWAYS))
     return _conflict_share(template, seen, template.body & ~template.fine_print) > leeway
 
 

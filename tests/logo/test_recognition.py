@@ -87,6 +87,21 @@ def test_shared_words_or_a_shared_frame_are_not_a_match(office, known, other, fr
     assert office.sender(letter(lettered_mark(other, frame))) is None
 
 
+def test_an_ornate_frame_with_another_initial_is_not_a_match(office):
+    def rosette(initial: str) -> Image.Image:
+        mark = Image.new("RGBA", (600, 600))
+        draw = ImageDraw.Draw(mark)
+        for angle in np.linspace(0, 2 * np.pi, 9, endpoint=False):
+            draw.circle(
+                (300 + 195 * np.cos(angle), 300 + 195 * np.sin(angle)), 100, outline="black", width=10
+            )
+        draw.text((300, 300), initial, "black", anchor="mm", font_size=150, stroke_width=4)
+        return mark
+
+    office.drop({"S": rosette("S")})
+    assert [office.sender(letter(rosette(initial))) for initial in "SN"] == ["S", None]
+
+
 def test_plain_marks_are_told_apart(office):
     office.drop({name: plain_mark(name) for name in ("triangle", "cross")})
     assert office.sender(letter(plain_mark("triangle"), 0.7)) == "triangle"
