@@ -76,8 +76,8 @@ documents = Table(
     # Each of these gives search results in order and answers the other filters without the table.
     Index("ix_documents_date", "date", "id"),
     Index("ix_documents_sender", "sender", "date", "id", "status", "department"),
-    Index("ix_documents_department", "department", "date", "id", "status"),
-    Index("ix_documents_status", "status", "date", "id"),
+    Index("ix_documents_department", "department", "date", "id", "status", "sender"),
+    Index("ix_documents_status", "status", "date", "id", "department", "sender"),
     Index("ix_documents_senders_seen", "status", "senders_seen"),
     Index("ix_documents_received", "received_at", "status", "department", "decided_by"),
 )

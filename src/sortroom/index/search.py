@@ -14,7 +14,7 @@ from sortroom.words import fold, storable
 
 WINDOW = 500  # matches are ranked among this many at a time, newest first, to bound a common word's cost
 RANKED_CHARACTERS = 10_000  # of each text
-FEW_FINDINGS = 5000  # up to here it is quicker to start from the findings than from the documents
+FEW_FINDINGS = 15_000  # up to here it is quicker to start from the findings than from the documents
 FOLDED_LENGTH = 200  # characters of a finding's value that are indexed
 
 
@@ -49,16 +49,23 @@ def distinct(connection: Connection, name: str) -> list[str]:
     return [value for value in connection.scalars(select(hops.c.value)) if value is not None]
 
 
-def _has_finding(connection: Connection, key: str, value: str | None) -> ColumnElement[bool]:
-    holders = select(findings.c.document_id).where(findings.c.key == storable(key))
+def _has_finding(
+    connection: Connection, id: ColumnElement[int], key: str, value: str | None
+) -> ColumnElement[bool]:
+    holder = findings.c.document_id
+    holders = select(holder).where(findings.c.key == storable(key))
     if value is not None:
         holders = holders.where(findings.c.folded == folded(value))
-    few = connection.scalars(holders.limit(FEW_FINDINGS)).all()
-    if len(few) < FEW_FINDINGS:
-        return documents.c.id.in_(few)
+    if (
+        connection.execute(
+            select(func.count()).select_from(holders.limit(FEW_FINDINGS).subquery())
+        ).scalar_one()
+        < FEW_FINDINGS
+    ):
+        return id.in_(holders)
     if value is None:  # the sum keeps the planner off the index of keys, which is not by document
-        holders = select(findings.c.document_id).where(findings.c.key + "" == storable(key))
-    return holders.where(findings.c.document_id == documents.c.id).exists()
+        holders = select(holder).where(findings.c.key + "" == storable(key))
+    return holders.where(holder == documents.c.id).exists()
 
 
 def _date_range(connection: Connection, query: Query) -> tuple[str, str] | None:
@@ -78,19 +85,26 @@ def run(
     filters: list[ColumnElement[bool]] = [documents.c[key].in_(values) for key, values in names.items()]
     filters += [documents.c.date >= query.since] if query.since else []
     filters += [documents.c.date <= query.until] if query.until else []
-    filters += [_has_finding(connection, key, value) for key, value in query.findings.items()]
-    filters += [] if query.ids is None else [documents.c.id.in_(query.ids)]
+
+    def by_id(id: ColumnElement[int]) -> list[ColumnElement[bool]]:
+        chosen = [] if query.ids is None else [id.in_(query.ids)]
+        return chosen + [_has_finding(connection, id, key, value) for key, value in query.findings.items()]
+
     end = None if limit is None else offset + limit
     if terms := fulltext.parse(query.text):
         if connection.dialect.name == "sqlite":
             matches, order = fulltext.sqlite_matches(terms, names, _date_range(connection, query))
+            filters += by_id(order + 0)  # tested on FTS5's own ids, before any row is fetched
         else:
             matches, order = fulltext.postgresql_matches(terms)
+            filters += by_id(order)
         for ids in _ranked(connection, matches.where(*filters), order, terms, offset, end):
             yield from _with_snippets(connection, root, ids, terms)
-    elif query.text.strip():
         return
-    elif query.ids is not None:
+    if query.text.strip():  # only punctuation
+        return
+    filters += by_id(documents.c.id)
+    if query.ids is not None:
         found = {row.id: row for row in connection.execute(SELECT_DOCUMENTS.where(*filters))}
         yield from [to_document(found[each], root) for each in query.ids if each in found][offset:end]
     else:

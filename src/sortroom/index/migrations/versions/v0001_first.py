@@ -11,8 +11,8 @@ DOCUMENT_INDEXES = {
     "original_id": ["original_id"],
     "date": ["date", "id"],
     "sender": ["sender", "date", "id", "status", "department"],
-    "department": ["department", "date", "id", "status"],
-    "status": ["status", "date", "id"],
+    "department": ["department", "date", "id", "status", "sender"],
+    "status": ["status", "date", "id", "department", "sender"],
     "senders_seen": ["status", "senders_seen"],
     "received": ["received_at", "status", "department", "decided_by"],
 }
