@@ -52,7 +52,7 @@ def learn_stamps(
         raise SortroomError(
             f"{path} cannot be written ({error.strerror}). Choose another --output."
         ) from error
-    advice = f"Learned from {len(places)} stamps. To use them, add to config.yaml:\n\n"
+    advice = f"Stamps learned: {len(places)}. To use them, add to config.yaml:\n\n"
     advice += f"settings:\n  timestamp:\n    prior: {path}"
     click.echo(json.dumps({"stamps": len(places), "path": str(path)}) if as_json else advice)
 

@@ -25,6 +25,7 @@ from sortroom_timestamp.turning import turned_box
 
 _PAGES = 2  # searched for a date: a cover sheet or a scanned envelope may come first
 _BLANK_PAGES = 2  # passed over at the front
+_SECOND_STAMP = 0.9  # of the first stamp's confidence
 _FEW_LINES = 3  # of print: a pale photograph has fewer
 
 
@@ -44,9 +45,10 @@ class Reader:
             if overlays:
                 is_photo = True
                 yield from overlay_findings(overlays, page.number, self.grammar.order)
-            if found and (found.winner or not (dating and dating.candidates)):
+            # A later page has to be plain about its date, since most of its dates are not the document's.
+            if found and (dating is None or found.points >= DECISIVE):
                 dating = found
-            if (found and found.winner) or (overlays and overlays.stamp):
+            if (dating and dating.winner) or (overlays and overlays.stamp):
                 break
         if not is_photo or (dating and dating.candidates):
             yield from date_findings(dating, self.grammar.order)
@@ -54,13 +56,16 @@ class Reader:
     def after_filing(self, scan: Scan) -> Iterator[Finding]:
         """Yield the fax header and the rubber stamp of the first page."""
         page = next(_written_pages(scan), None)
-        if page is None or not looks_like_paper(page) or print_on(page):
+        if page is None or not looks_like_paper(page):
             return
         sheet = Sheet(page)
         if not sheet.layout.phrases:
             return
         fax = None if sheet.layout.is_slip else fax_stamp(sheet, self.grammar)
-        for stamp in filter(None, (fax, rubber_stamp(sheet, self.grammar))):
+        rubber = rubber_stamp(sheet, self.grammar)
+        if fax and rubber:  # the most confident date and the most confident time must be of one stamp
+            rubber = replace(rubber, confidence=_SECOND_STAMP * min(rubber.confidence, fax.confidence))
+        for stamp in filter(None, (fax, rubber)):
             lying = replace(stamp, box=turned_box(stamp.box, -sheet.turns))
             yield from stamp_findings(lying, page.number, self.grammar.order)
 

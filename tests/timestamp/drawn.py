@@ -1,12 +1,14 @@
 """Pages and photographs drawn for these tests, and a way to analyse them."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from sortroom import specimens
 from sortroom.config import Config
 from sortroom.findings import Finding
 from sortroom.pages import open_scan
@@ -47,6 +49,20 @@ def findings(
         )
 
 
+def letter() -> Image.Image:
+    """A letter dated 14 March 2024."""
+    return _letter().copy()
+
+
+def scene() -> Image.Image:
+    """A photograph with nothing laid over it."""
+    return _scene().copy()
+
+
+_letter = cache(partial(specimens.letter, "Fernhill Pumps"))
+_scene = cache(partial(specimens.photo, ""))
+
+
 def values(found: Sequence[Finding], key: str) -> list[str]:
     return [finding.value for finding in found if finding.key == key]
 
@@ -64,18 +80,18 @@ def sheet(texts: Placed, inches: tuple[float, float] = (8.27, 11.69)) -> Image.I
     return write(page, texts)
 
 
-def pdf(texts: Placed, rotate: int = 0) -> bytes:
-    """A born-digital A4 page."""
-    shown = (
-        f"BT /F 11 Tf {x * 72} {842 - y * 72} Td <{text.encode('cp1252').hex()}> Tj ET"
-        for x, y, text in texts
+def pdf(texts: Placed, rotate: int = 0, unseen: Placed = (), width: int = 595) -> bytes:
+    """A page as high as A4. `unseen` is in its text layer but not in its pixels, as OCR is."""
+    stream = "\n".join(
+        f"BT /F 11 Tf {mode} Tr {x * 72} {842 - y * 72} Td <{text.encode('cp1252').hex()}> Tj ET"
+        for mode, placed in ((0, texts), (3, unseen))
+        for x, y, text in placed
     )
-    stream = "\n".join(shown)
     font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
     objects = (
         "<</Type/Catalog/Pages 2 0 R>>",
         "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Rotate {rotate}/Contents 4 0 R"
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 {width} 842]/Rotate {rotate}/Contents 4 0 R"
         f"/Resources<</Font<</F {font}>>>>>>",
         f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
     )

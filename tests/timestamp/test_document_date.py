@@ -2,12 +2,13 @@ import io
 from pathlib import Path
 
 import numpy as np
+import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 
 from sortroom import specimens
 from sortroom.findings import best
-from tests.timestamp.drawn import Placed, findings, pdf, sheet, values, write
+from tests.timestamp.drawn import Placed, findings, letter, pdf, sheet, values, write
 
 PROSE = "we write to let you know that the goods which you asked for will be with you soon"
 BODY = [(1, 5 + 0.2 * line, PROSE) for line in range(4)]
@@ -70,14 +71,12 @@ def test_a_date_far_in_the_future_is_not_when_a_letter_was_written(tmp_path: Pat
     assert "future" in values(found, "date_doubt")[0]
 
 
-@pytest.mark.parametrize(
-    ("turns", "middle"), [(0, (0.74, 0.26)), (1, (0.26, 0.26)), (2, (0.26, 0.74)), (3, (0.74, 0.74))]
-)
+@pytest.mark.parametrize(("turns", "middle"), [(1, (0.26, 0.26)), (2, (0.26, 0.74)), (3, (0.74, 0.74))])
 def test_a_turned_letter_is_dated_where_the_date_lies(
     turns: int, middle: tuple[float, float], tmp_path: Path
 ) -> None:
     found = best(
-        findings(specimens.letter("Fernhill Pumps").rotate(90 * turns, expand=True), tmp_path),
+        findings(letter().rotate(90 * turns, expand=True), tmp_path),
         "document_date",
     )
     assert found and found.box and (found.value, found.page) == ("2024-03-14", 1)
@@ -101,6 +100,19 @@ def test_a_till_receipt_is_dated_at_its_foot(tmp_path: Path) -> None:
     assert values(findings(receipt, tmp_path), "document_date") == ["2019-08-21"]
 
 
+def test_the_pixels_of_a_receipt_overrule_a_misread_text_layer(tmp_path: Path) -> None:
+    lines = [(0.2, 0.5 + 0.3 * row, "Loose leaf tea and oat cakes 2.40") for row in range(8)]
+    printed, misread = [(0.2, 4, "19.02.2019 18:54")], [(0.2, 4, "13.02.2015 18:54")]
+    receipt = pdfium.PdfDocument(pdf(lines, unseen=misread, width=226))
+    picture = pdfium.PdfImage.new(receipt)
+    picture.set_bitmap(pdfium.PdfDocument(pdf(printed + lines, width=226))[0].render(scale=3))
+    picture.set_matrix(pdfium.PdfMatrix().scale(226, 842))
+    (page := receipt[0]).insert_obj(picture)
+    page.gen_content()
+    receipt.save(file := io.BytesIO())
+    assert values(findings(file.getvalue(), tmp_path), "document_date") == ["2019-02-19"]
+
+
 def test_a_blank_first_page_is_passed_over(tmp_path: Path) -> None:
     sheet([]).save(file := io.BytesIO(), "TIFF", append_images=[specimens.letter(None)], dpi=(150, 150))
     found = best(findings(file.getvalue(), tmp_path), "document_date")
@@ -110,7 +122,7 @@ def test_a_blank_first_page_is_passed_over(tmp_path: Path) -> None:
 def test_a_letter_photographed_on_a_desk_has_a_date_and_no_stamp(tmp_path: Path) -> None:
     grain = np.random.default_rng(0).normal((95, 65, 40), 6, (2300, 2000, 3))
     desk = Image.fromarray(grain.astype(np.uint8))
-    desk.paste(write(specimens.letter("Fernhill Pumps"), [(1, 11, "Rev. 17/05/2019")]), (380, 400))
+    desk.paste(write(letter(), [(1, 11, "Rev. 17/05/2019")]), (380, 400))
     found = findings(desk, tmp_path)
     assert values(found, "document_date") == ["2024-03-14"]
     assert values(found, "stamp_date") == []

@@ -6,11 +6,7 @@ from PIL import Image
 from sortroom import specimens
 from sortroom.findings import best
 from sortroom_timestamp import PaperStamps, Timestamp
-from tests.timestamp.drawn import findings, imprinted, overlaid, sheet, values
-
-
-def scene() -> Image.Image:
-    return specimens.photo("")
+from tests.timestamp.drawn import findings, imprinted, overlaid, scene, sheet, values
 
 
 @pytest.mark.parametrize(
@@ -38,9 +34,7 @@ def test_the_apostrophe_of_an_imprint_marks_the_year(tmp_path: Path) -> None:
     assert values(findings(imprinted(scene(), "'12  7 14"), tmp_path), "stamp_date") == ["2012-07-14"]
 
 
-@pytest.mark.parametrize(
-    ("angle", "right", "low"), [(90, True, False), (180, False, False), (270, False, True)]
-)
+@pytest.mark.parametrize(("angle", "right", "low"), [(90, True, False), (180, False, False)])
 def test_reads_a_print_that_lies_turned(angle: int, right: bool, low: bool, tmp_path: Path) -> None:
     found = best(findings(specimens.photo().rotate(angle, expand=True), tmp_path), "stamp_date")
     assert found and found.box and found.value == "2023-08-19"

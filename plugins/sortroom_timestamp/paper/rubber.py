@@ -41,7 +41,7 @@ _LEVEL_LINES, _TILTED_LINES = 4, 3  # read on one page
 _TILT = 2.0  # degrees from the page's own lines
 _LARGER = 1.25  # times the page's usual print
 _LINE_HEIGHT = 1.5  # capital heights in the region round a line
-_COLOUR_GAIN = 2.5  # brings the faintest stamp ink, 40 levels between channels, above paper grain
+_COLOUR_GAIN = 2.5  # makes pale ink, with 40 levels between its channels, as dark as faded print
 
 _WINDOW = (4.0, 3.0)  # line heights to the sides of a heading, and above and below it, in which its date is
 _WINDOW_SIDE = 256  # pixels that the detector sees

@@ -22,7 +22,7 @@ from sortroom_timestamp.stamp import Stamp
 _DIGITS = "0123456789"
 _STRETCH = 1.25  # at their own width, two narrow ones in a row are read as one
 _STROKE = 13  # pixels of strip: wider than any stroke, so that the scene's colour is taken off
-_GLOW = 35  # levels of red over blue; the faintest imprint measured has 60
+_GLOW = 35  # levels of red over blue: more than the colour noise of film or of a JPEG
 _GLOW_QUANTILES = (0.6, 0.985)  # most of a strip is scene, and a few hundredths are strokes
 _DIGIT_GAP = 2.0  # line heights: a one-digit month stands three cells from a one-digit day
 _DIGIT_HEIGHTS = (18, 42)  # pixels of strip

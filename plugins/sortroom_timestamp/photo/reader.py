@@ -26,13 +26,14 @@ from sortroom_timestamp.stamp import Stamp, stamp_in, stretch
 from sortroom_timestamp.turning import turned, turned_box
 
 SIDE = 2048  # pixels of picture kept for reading
-_SQUEEZE = 0.8
+_SQUEEZE = 0.8  # of a line's width, for a first reading
 _STRETCH = 1.3  # for a second reading: narrow digits need more steps than they get at their own width
 _MOST_LINES, _CLOSER_LINES = 8, 3  # read in the first look and in each later one, the most salient first
 _MOST_CREDITS = 2  # further lines read for credits
 _CREDIT_SHAPE = 4.0  # length over height: the least that a web address has
 _PAGE_LINES = 6  # so many lines away from the edges, and the picture may be of a document
 _PLAINLY_UPRIGHT = 0.6  # share of characters read beyond doubt
+_FEWEST_CHARACTERS = 6  # a shorter reading may be a scrap of an upside-down line
 _CLIPPED = 2.5  # line heights: room for a first digit or a weekday
 _MARGIN = 7.0  # line heights: room for the part of a stamp that the detector left out
 
@@ -49,9 +50,8 @@ def read_photo(image: Pixels, grammar: Grammar, prior: Prior) -> Overlays:
     if turns:
         upright = PhotoReader(turned(image, turns), grammar, prior)
         if better := upright.stamp():
-            return Overlays(better, upright.credits(), upright.shows_a_page).moved(
-                partial(turned_box, quarters=-turns)
-            )
+            overlays = Overlays(better, upright.credits(), upright.shows_a_page)
+            return overlays.moved(partial(turned_box, quarters=-turns))
     return Overlays(stamp, reader.credits(), reader.shows_a_page)
 
 
@@ -78,9 +78,8 @@ class PhotoReader:
     def stamp(self) -> Stamp | None:
         """Look ever closer until a line holds a stamp."""
         for look, regions in enumerate(chain([self.regions], looks.closer(self._image, self.attention))):
-            for line in [line for line in self._overlays(regions) if not self._was_read(line)][
-                : _CLOSER_LINES if look else _MOST_LINES
-            ]:
+            unread = [line for line in self._overlays(regions) if not self._was_read(line)]
+            for line in unread[: _CLOSER_LINES if look else _MOST_LINES]:
                 if stamp := self._stamp_at(self._facing_forward(line), regions):
                     return stamp
         return None
@@ -112,10 +111,8 @@ class PhotoReader:
     def _facing_forward(self, line: Region) -> Region:
         """Point a line the way it reads better. Digits upside down can pass for another date."""
         reading = self._read(line)
-        if (
-            not _quarters(line)
-            and reading.legibility >= _PLAINLY_UPRIGHT * len(reading.text.replace(" ", "")) > 3
-        ):
+        characters = max(len(reading.text.replace(" ", "")), _FEWEST_CHARACTERS)
+        if not _quarters(line) and reading.legibility >= _PLAINLY_UPRIGHT * characters:
             return line
         if _quarters(line) or ocr.is_upside_down(self._image, [line]) or self._date_in(reading.text):
             line = max(line, line.turned(2), key=lambda way: self._read(way).legibility)
