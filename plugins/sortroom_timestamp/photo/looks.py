@@ -18,10 +18,10 @@ _BAND = 0.06  # of the picture's length: trail and security cameras print within
 _PROPOSAL_SHAPE = 4  # length over height of the window round a proposal
 
 
-def whole(image: Pixels) -> list[Region]:
-    """Return the lines found in the whole picture."""
+def whole(image: Pixels, quarters: int = 0) -> list[Region]:
+    """Return the lines found in the whole picture, seen from some quarter turns round."""
     margin = _MARGIN * max(image.shape)
-    window = _frame(image).grown(margin, margin)
+    window = _frame(image).grown(margin, margin).turned(quarters)
     return next(_detections(image, window, _WHOLE_SIDE))
 
 
@@ -34,7 +34,10 @@ def closer(image: Pixels, attention: Attention) -> Iterator[list[Region]]:
         window = Region(proposal.x, proposal.y, length, length / _PROPOSAL_SHAPE, proposal.angle)
         yield from _detections(image, window, _PROPOSAL_SIDE)
     frame = _frame(image)
-    for quarters in (0, 1) if frame.height > frame.length else (0,):
+    is_portrait = frame.height > frame.length
+    if is_portrait:  # it may be a print on its side, and the detector misses faint lines that stand on end
+        yield whole(image, 1)
+    for quarters in (0, 1) if is_portrait else (0,):
         lying = frame.turned(quarters)
         for side in (-1, 1):
             x, y = (frame.x, frame.y) + side * lying.axes[1] * (lying.height / 2 - _MARGIN * lying.length)
