@@ -17,6 +17,9 @@ SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # BM25's usual k1 and b
 TYPICAL_LENGTH = 2000  # characters: one page
 ABOUT_WEIGHT = 3  # a match in the name, the sender or a finding counts as this many in the text
 SNIPPET_BEFORE, SNIPPET_LENGTH = 50, 180  # characters
+MOST_SEEKS = 400  # FTS5 seeks this many ids in the time that it takes to pass over a million
+
+_SEARCH = table("search", column("rowid"), column("search"))
 
 
 @dataclass(frozen=True)
@@ -63,12 +66,17 @@ def sqlite_matches(
     expression = f"{{about text}}: ({wanted})" + "".join(
         f" AND facets: ({' OR '.join(f) or 'none'})" for f in facets
     )
-    search = table("search", column("rowid"), column("search"))
     # The sum hides the rowid from the planner, which would otherwise run the match once for each document.
-    joined = search.join(documents, documents.c.id == search.c.rowid + 0)
+    joined = _SEARCH.join(documents, documents.c.id == _SEARCH.c.rowid + 0)
     return select(documents.c.id).select_from(joined).where(
-        search.c.search.op("MATCH")(expression)
-    ), search.c.rowid
+        _SEARCH.c.search.op("MATCH")(expression)
+    ), _SEARCH.c.rowid
+
+
+def sqlite_id(terms: list[Term], count: int) -> ColumnElement[int]:
+    """What to test against a list of `count` ids: FTS5 seeks a few, and passes over its matches for many."""
+    seek = count <= MOST_SEEKS and not any(term.prefix for term in terms)  # each seek expands a prefix anew
+    return _SEARCH.c.rowid if seek else _SEARCH.c.rowid + 0
 
 
 def postgresql_matches(terms: list[Term]) -> tuple[Select[Any], ColumnElement[Any]]:

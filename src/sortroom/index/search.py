@@ -1,6 +1,6 @@
 """Filtered and full-text search."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -50,19 +50,17 @@ def distinct(connection: Connection, name: str) -> list[str]:
 
 
 def _has_finding(
-    connection: Connection, id: ColumnElement[int], key: str, value: str | None
+    connection: Connection, key: str, value: str | None, ids: Callable[[int], ColumnElement[int]]
 ) -> ColumnElement[bool]:
     holder = findings.c.document_id
     holders = select(holder).where(findings.c.key == storable(key))
     if value is not None:
         holders = holders.where(findings.c.folded == folded(value))
-    if (
-        connection.execute(
-            select(func.count()).select_from(holders.limit(FEW_FINDINGS).subquery())
-        ).scalar_one()
-        < FEW_FINDINGS
-    ):
-        return id.in_(holders)
+    count = connection.execute(
+        select(func.count()).select_from(holders.limit(FEW_FINDINGS).subquery())
+    ).scalar_one()
+    if count < FEW_FINDINGS:
+        return ids(count).in_(holders)
     if value is None:  # the sum keeps the planner off the index of keys, which is not by document
         holders = select(holder).where(findings.c.key + "" == storable(key))
     return holders.where(holder == documents.c.id).exists()
@@ -85,25 +83,24 @@ def run(
     filters: list[ColumnElement[bool]] = [documents.c[key].in_(values) for key, values in names.items()]
     filters += [documents.c.date >= query.since] if query.since else []
     filters += [documents.c.date <= query.until] if query.until else []
+    terms, end = fulltext.parse(query.text), None if limit is None else offset + limit
+    in_fts5 = bool(terms) and connection.dialect.name == "sqlite"
 
-    def by_id(id: ColumnElement[int]) -> list[ColumnElement[bool]]:
-        chosen = [] if query.ids is None else [id.in_(query.ids)]
-        return chosen + [_has_finding(connection, id, key, value) for key, value in query.findings.items()]
+    def id_column(count: int) -> ColumnElement[int]:
+        return fulltext.sqlite_id(terms, count) if in_fts5 else documents.c.id
 
-    end = None if limit is None else offset + limit
-    if terms := fulltext.parse(query.text):
-        if connection.dialect.name == "sqlite":
+    filters += [_has_finding(connection, key, value, id_column) for key, value in query.findings.items()]
+    filters += [] if query.ids is None else [id_column(len(query.ids)).in_(query.ids)]
+    if terms:
+        if in_fts5:
             matches, order = fulltext.sqlite_matches(terms, names, _date_range(connection, query))
-            filters += by_id(order + 0)  # tested on FTS5's own ids, before any row is fetched
         else:
             matches, order = fulltext.postgresql_matches(terms)
-            filters += by_id(order)
         for ids in _ranked(connection, matches.where(*filters), order, terms, offset, end):
             yield from _with_snippets(connection, root, ids, terms)
         return
     if query.text.strip():  # only punctuation
         return
-    filters += by_id(documents.c.id)
     if query.ids is not None:
         found = {row.id: row for row in connection.execute(SELECT_DOCUMENTS.where(*filters))}
         yield from [to_document(found[each], root) for each in query.ids if each in found][offset:end]
