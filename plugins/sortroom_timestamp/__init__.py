@@ -67,6 +67,18 @@ class PaperStamps(Analyzer):
         return _reader(settings, self.config).after_filing(scan)
 
 
+class FileDates(Analyzer):
+    """Reads the file's own time and the camera's EXIF time, after filing."""
+
+    name = "file_dates"
+    provides = ("file_time", "exif_time")
+
+    def analyze(self, scan: Scan) -> Iterable[Finding]:
+        from sortroom_timestamp.metadata import file_dates
+
+        return file_dates(scan)
+
+
 def _reader(settings: TimestampSettings, config: Config) -> Reader:
     """Made for each scan, because a daemon outlives the day and a prior may be learned while it runs."""
     from sortroom_timestamp.bayes.prior import BUILT_IN, Prior
@@ -79,7 +91,7 @@ def _reader(settings: TimestampSettings, config: Config) -> Reader:
 
 @hookimpl
 def sortroom_analyzers() -> Iterable[type[Analyzer]]:
-    return Timestamp, PaperStamps
+    return Timestamp, PaperStamps, FileDates
 
 
 @hookimpl

@@ -63,7 +63,9 @@ def test_plates_prices_and_dates_in_the_scene_are_not_stamps(text: str, place, t
 
 
 def test_credits_and_addresses_are_findings_of_their_own(tmp_path: Path) -> None:
-    photo = overlaid(overlaid(scene(), "© 2019 Ada Fernhill", (0.8, 0.95)), "www.example.org", (0.15, 0.95))
+    photo = overlaid(
+        overlaid(scene(), "© 2019 Fernhill Studio", (0.8, 0.95)), "www.example.org", (0.15, 0.95)
+    )
     assert {(f.key, f.details["kind"]) for f in findings(photo, tmp_path)} == {
         ("overlay_text", "credit"),
         ("overlay_text", "url"),

@@ -27,7 +27,16 @@ UNDOABLE = (
     "date_source",
     "document_date",
 )
-NOT_KEYWORDS = {PROBLEM, "text", "logo", "sender", "sender_suggestion", "date_candidate", "date_doubt"}
+NOT_KEYWORDS = {
+    PROBLEM,
+    "text",
+    "logo",
+    "sender",
+    "sender_suggestion",
+    "date_candidate",
+    "date_doubt",
+    "file_time",
+}
 
 # Built once: building a statement takes longer than running it.
 _THIS = documents.c.id == bindparam("document")
