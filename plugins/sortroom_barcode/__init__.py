@@ -22,7 +22,7 @@ class Barcodes(Analyzer):
         for page in scan.pages:
             pixels = page.grey(dpi=min(page.dpi, DPI))
             height, width = pixels.shape
-            for code in zxingcpp.read_barcodes(pixels, try_invert=False):
+            for code in zxingcpp.read_barcodes(pixels, try_invert=False, try_downscale=False):
                 at = code.position
                 corners = (at.top_left, at.top_right, at.bottom_right, at.bottom_left)
                 box = Box.around((corner.x / width, corner.y / height) for corner in corners)

@@ -41,7 +41,7 @@ def deciding_page(scan: Scan) -> Page:
 
 def cut_sample(scan: Scan, box: Box | None) -> tuple[Array, Box]:
     """The logo in RGB, upright on white paper, and where it was."""
-    page = scan.pages[0] if box else deciding_page(scan)
+    page = deciding_page(scan)
     if box is None and _is_logo_picture(page):
         rgb, box = _whole_picture(scan, page), Box(0, 0, 1, 1)
     else:

@@ -3,6 +3,7 @@
 import shutil
 from itertools import groupby
 
+import cv2
 import numpy as np
 import pytesseract
 from PIL import Image
@@ -10,10 +11,16 @@ from PIL import Image
 from sortroom import Page, ocr
 from sortroom.pages import Pixels
 
-OCR_DPI = (150, 200)  # Tesseract loses small print below the first, and gains little above the second
+OCR_DPI = 200  # Tesseract gains little above this
+# Its time goes with a line's width, so pages are narrowed until the usual letter is this many pixels wide.
+LETTER_WIDTH = 9.5
+NARROWING = (0.62, 0.85)  # below the first, digits in small print are lost
+LETTER_HEIGHTS = (8, 40)  # pixels at OCR_DPI: from 6-point to 24-point print
 SURE_CONFIDENCE = 60  # Tesseract's mean over words, of 100; upside-down print gets about 35
 LONGEST_SIDE = 32_000  # pixels: Tesseract refuses more
 GLANCE_SIDE = 640  # pixels: enough to see which way the lines run
+# Tables are not wanted as such, and only a hopeless line is read again as white on black.
+OPTIONS = "-c tessedit_create_tsv=1 -c textord_tabfind_find_tables=0 -c invert_threshold=0.3"
 LAYOUT, SPARSE = 3, 11  # Tesseract's page segmentation modes
 
 
@@ -24,8 +31,8 @@ def read_page(page: Page, engine: str, languages: str) -> str:
         return ""
     if engine == "ppocr" or (engine == "auto" and not shutil.which("tesseract")):
         return "\n".join(line.text for line in page.lines)
-    dpi = min(max(page.dpi, OCR_DPI[0]), OCR_DPI[1], 2 * page.dpi)
-    pixels = page.grey(dpi=dpi, longest=LONGEST_SIDE)
+    dpi = min(OCR_DPI, 2 * page.dpi, LONGEST_SIDE / max(page.inches))
+    pixels = page.grey(dpi=dpi)
     text, confidence = _tesseract(pixels, dpi, languages, LAYOUT)
     if confidence >= SURE_CONFIDENCE:
         return text
@@ -45,10 +52,21 @@ def _turns_to_upright(pixels: Pixels, regions: list[ocr.Region]) -> int:
     return on_its_side + 2 * ocr.is_upside_down(pixels, standing if on_its_side else level)
 
 
+def _narrowed(pixels: Pixels) -> Pixels:
+    middle = pixels[len(pixels) // 8 : len(pixels) * 5 // 8 + 1]
+    ink = cv2.threshold(middle, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
+    outlines, tree = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outlines = [each for n, each in enumerate(outlines) if tree[0, n, 3] < 0]  # without the holes
+    widths, heights = np.array([cv2.boundingRect(each)[2:] for each in outlines], int).reshape(-1, 2).T
+    letters = widths[(heights >= LETTER_HEIGHTS[0]) & (heights <= LETTER_HEIGHTS[1])]
+    factor = np.clip(LETTER_WIDTH / np.median(letters), *NARROWING) if len(letters) else 1
+    return np.asarray(cv2.resize(pixels, (max(round(factor * pixels.shape[1]), 1), len(pixels))), np.uint8)
+
+
 def _tesseract(pixels: Pixels, dpi: float, languages: str, mode: int) -> tuple[str, float]:
-    image = Image.fromarray(np.ascontiguousarray(pixels))
+    image = Image.fromarray(_narrowed(np.ascontiguousarray(pixels)))
     image.format = "PPM"  # pytesseract would spend its time compressing a PNG
-    options = f"--dpi {max(dpi, 70):.0f} --psm {mode} -c tessedit_create_tsv=1"
+    options = f"--dpi {max(dpi, 70):.0f} --psm {mode} {OPTIONS}"
     table = pytesseract.run_and_get_output(image, "tsv", languages, options)
     rows = (line.split("\t") for line in table.splitlines()[1:])
     words = [row for row in rows if len(row) == 12 and row[11].strip()]

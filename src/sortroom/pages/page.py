@@ -15,6 +15,7 @@ Pixels = NDArray[np.uint8]
 """Rows by columns of grey, or rows by columns by RGB."""
 
 PIXEL_BUDGET = 12_000_000  # A4 and Legal at 300 dpi fit; larger pages are reduced
+SAMPLED_DPI = 200
 PAPER_WIDTHS = (1.5, 13.0)  # inches: from a parking ticket to A3
 A4_WIDTH, TILL_ROLL_WIDTH = 8.27, 3.15  # inches
 TILL_ROLL_SHAPE = 1.85  # height over width: taller than Legal paper and than a 16:9 photo
@@ -140,7 +141,7 @@ class Page:
             dpi = min(dpi, longest / max(across, down))
         width, height = max(round(across * dpi), 1), max(round(down * dpi), 1)
         if (colour, width, height) not in self._views:
-            view = _resized(self._levels(colour=colour), width, height)
+            view = _resized(self._levels(colour=colour), width, height, dpi)
             if colour and view.ndim == 2:
                 view = _pixels(cv2.cvtColor(view, cv2.COLOR_GRAY2RGB))
             view.flags.writeable = False
@@ -152,7 +153,7 @@ def _pixels(array: object) -> Pixels:
     return np.asarray(array, np.uint8)
 
 
-def _resized(levels: list[Pixels], width: int, height: int) -> Pixels:
+def _resized(levels: list[Pixels], width: int, height: int, dpi: float) -> Pixels:
     """Resize from the nearest halving, since OpenCV halves twenty times faster than it shrinks freely."""
     while levels[-1].shape[0] >= 2 * height and levels[-1].shape[1] >= 2 * width:
         rows, columns = (side // 2 for side in levels[-1].shape[:2])
@@ -162,5 +163,7 @@ def _resized(levels: list[Pixels], width: int, height: int) -> Pixels:
     level = next(fits, levels[0])
     if level.shape[:2] == (height, width):
         return level
-    method = cv2.INTER_AREA if level.shape[1] > width and level.shape[0] > height else cv2.INTER_LINEAR
+    # Averaging takes ten times as long as sampling, and matters only where strokes get down to a pixel.
+    shrinking = level.shape[1] > width and level.shape[0] > height
+    method = cv2.INTER_AREA if shrinking and dpi < SAMPLED_DPI else cv2.INTER_LINEAR
     return _pixels(cv2.resize(level, (width, height), interpolation=method))
