@@ -19,8 +19,11 @@ LETTER_HEIGHTS = (8, 40)  # pixels at OCR_DPI: from 6-point to 24-point print
 SURE_CONFIDENCE = 60  # Tesseract's mean over words, of 100; upside-down print gets about 35
 LONGEST_SIDE = 32_000  # pixels: Tesseract refuses more
 GLANCE_SIDE = 640  # pixels: enough to see which way the lines run
-# Tables are not wanted as such, and only a hopeless line is read again as white on black.
-OPTIONS = "-c tessedit_create_tsv=1 -c textord_tabfind_find_tables=0 -c invert_threshold=0.3"
+OPTIONS = (
+    "-c tessedit_create_tsv=1"
+    " -c textord_tabfind_find_tables=0 -c textord_all_prop=1 -c paragraph_text_based=0"  # only words are wanted
+    " -c invert_threshold=0.3"  # only a hopeless line is read again as white on black
+)
 LAYOUT, SPARSE = 3, 11  # Tesseract's page segmentation modes
 
 
