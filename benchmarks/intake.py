@@ -11,7 +11,10 @@ from tests.office import Office
 
 BACKLOG = 240
 # What paperless-ngx 3.0 asks of it by default.
-OCRMYPDF = "ocrmypdf -q -l eng --output-type pdfa --clean --deskew --rotate-pages --rotate-pages-threshold 12 --jobs 1"
+OCRMYPDF = (
+    "ocrmypdf -q -l eng --output-type pdfa --clean --deskew"
+    " --rotate-pages --rotate-pages-threshold 12 --jobs 1"
+)
 
 
 def _office(scratch, data, **keys):
@@ -51,9 +54,7 @@ def latency(scratch, data):
             ours.append(until(lambda: not any(office.inbox.iterdir())))
             time.sleep(2)
     warm = statistics.median(ours[1:])
-    print(
-        f"first scan, with start-up: {ours[0]:.2f} s; then {warm:.3f} s, {warm / theirs:.2f} x Tesseract's time"
-    )
+    print(f"with start-up {ours[0]:.2f} s; then {warm:.3f} s, {warm / theirs:.2f} x Tesseract's time")
 
 
 def stack(scratch, data):

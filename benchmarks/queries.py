@@ -60,11 +60,13 @@ def fill(office, count):
         database.execute("CREATE TEMP TABLE made (a, b, c, d, e, f, g, h)")
         database.executemany("INSERT INTO made VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows())
         database.execute(
-            """INSERT INTO documents (original_name, sha256, status, sender, department, date, received_at, text,
-            path, date_source, inbox, subfolder, analyzed, decided_by) SELECT *, a, 'document', 'inbox', '', '{}', 'logo' FROM made"""
+            """INSERT INTO documents (original_name, sha256, status, sender, department, date, received_at,
+            text, path, date_source, inbox, subfolder, analyzed, decided_by)
+            SELECT *, a, 'document', 'inbox', '', '{}', 'logo' FROM made"""
         )
         database.execute(
-            """INSERT INTO findings (document_id, key, value, folded, confidence, analyzer, version, details, data)
+            """INSERT INTO findings
+            (document_id, key, value, folded, confidence, analyzer, version, details, data)
             SELECT id, 'number', 'n' || id, 'n' || id, 1, 'made', '1', '{}', x'' FROM documents"""
         )
 
@@ -88,7 +90,7 @@ def million(scratch, data):
             for each in (empty, office)
         ]
         print(
-            f"sortroom {arguments[0]:7} {took[0]:.2f} s empty, {took[1]:.2f} s full, {took[1] / start:.1f} x the peer"
+            f"{arguments[0]:7} {took[0]:.2f} s empty, {took[1]:.2f} s full, {took[1] / start:.1f} x the peer"
         )
     rates = [filing_rate(each, 2000) for each in (empty, office)]
     print(f"filing: {rates[0]:.0f} a second empty, {rates[1]:.0f} full, {rates[1] / rates[0]:.2f} x")
@@ -132,11 +134,10 @@ def desk(scratch, data):
             "key, value, folded, confidence, page, x, y, width, height, analyzer, version, details, data"
         )
         database.execute(
-            f"""INSERT INTO findings (document_id, {columns}) SELECT d.id, {columns} FROM documents d CROSS JOIN findings f
+            f"""INSERT INTO findings (document_id, {columns}) SELECT d.id, {columns}
+            FROM documents d CROSS JOIN findings f
             ON f.document_id = 100001 + d.id % 1000 AND +f.key = 'logo' WHERE d.id <= 100000"""
         )
     sample = next(row for row in rows if row["expect"] == "sample")
     took = seconds(lambda: office.run("search", "--logo", sample["path"], "--box", sample["box"]))
-    print(
-        f"search --logo on 101,000 documents: {took:.1f} s, {took / analysis / 101:.4f} x the time to take them in"
-    )
+    print(f"search --logo: {took:.1f} s, {took / analysis / 101:.4f} x the time to take them in")

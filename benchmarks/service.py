@@ -51,9 +51,7 @@ def burst(scratch, data):
     office = Office(scratch)
     office.plain(workers=None)
     rate, bare = filing_rate(office, BURST), _bare_moves_per_second(scratch / "bare")
-    print(
-        f"{BURST} scans at once: {rate:.0f} a second, {rate / bare:.2f} x a bare synced rename ({bare:.0f} a second)"
-    )
+    print(f"{rate:.0f} scans a second, {rate / bare:.2f} x a bare synced rename ({bare:.0f} a second)")
 
 
 def _use(process):
@@ -86,7 +84,7 @@ def soak(scratch, data):
                 lambda: not any(office.inbox.iterdir()) and not office.rows("SELECT * FROM chores LIMIT 1"),
                 0.5,
             )
-            line = "{} scans: daemon {:.0f} MB, {} descriptors; largest worker {:.0f} MB; workers' descriptors {}"
+            line = "{} scans: daemon {:.0f} MB, {} descriptors; largest worker {:.0f} MB; {} in workers"
             print(line.format(start + ROUND, *_use(process)), flush=True)
             shutil.rmtree(office.root / "departments/finance")
         until(lambda: not process.children(), IDLE_SECONDS / 20)

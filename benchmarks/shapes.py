@@ -62,7 +62,8 @@ def measure(scratch, data):
             indexed = filed + until(lambda: not office.rows("SELECT * FROM chores"), 0.05)
             status, peak = office.rows()[-1]["status"], _peak_megabytes(daemon)
             print(
-                f"{name:26} {status:7} placed {filed / unit:5.2f}, searchable {indexed / unit:6.1f}, worker {peak:.0f} MB",
+                f"{name:26} {status:7} placed {filed / unit:5.2f}, searchable {indexed / unit:6.1f},",
+                f"worker {peak:.0f} MB",
                 flush=True,
             )
             time.sleep(0.5)

@@ -122,13 +122,12 @@ def work(config: Config) -> None:
     app, pool = _app(config), Pool(config)
     setup = _Setup(config, pool)
     setup.current()
+    name = f"the worker on {socket.gethostname()}"
 
     @app.task(name=TASK, bind=True)  # type: ignore[untyped-decorator]
     def examine(task: Any, message: str, theirs: dict[str, str]) -> dict[str, str]:
-        if differing := [name for name, ours in setup.current().items() if theirs.get(name) != ours]:
-            return {
-                "refusal": f"the worker on {socket.gethostname()} has other {' and '.join(differing)} than the daemon"
-            }
+        if differing := [part for part, ours in setup.current().items() if theirs.get(part) != ours]:
+            return {"refusal": f"{name} has other {' and '.join(differing)} than the daemon"}
         with ThreadPoolExecutor(1) as thread:
             analysis = thread.submit(pool.examine, from_json(Job, message))
             for beat in itertools.count(1):
@@ -138,7 +137,7 @@ def work(config: Config) -> None:
         try:
             return {"analysis": to_json(analysis.result())}
         except SortroomError as error:
-            return {"refusal": f"the worker on {socket.gethostname()}: {storable(str(error))}"}
+            return {"refusal": f"{name}: {storable(str(error))}"}
 
     with closing(pool):
         quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]

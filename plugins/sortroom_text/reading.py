@@ -21,7 +21,7 @@ LONGEST_SIDE = 32_000  # pixels: Tesseract refuses more
 GLANCE_SIDE = 640  # pixels: enough to see which way the lines run
 OPTIONS = (
     "-c tessedit_create_tsv=1"
-    " -c textord_tabfind_find_tables=0 -c textord_all_prop=1 -c paragraph_text_based=0"  # only words are wanted
+    " -c textord_tabfind_find_tables=0 -c textord_all_prop=1 -c paragraph_text_based=0"  # just the words
     " -c invert_threshold=0.3"  # only a hopeless line is read again as white on black
 )
 LAYOUT, SPARSE = 3, 11  # Tesseract's page segmentation modes

@@ -105,7 +105,7 @@ def place_for(logos: Path, sender: str, department: str) -> Path:
         if fold(sample.sender) == fold(sender):
             if sample.department != department:
                 raise SortroomError(
-                    f"{sample.sender} belongs to {sample.department}. Teach it there, or move the sender first."
+                    f"{sample.sender} belongs to {sample.department}. Teach it there, or move it first."
                 )
             return sample.path.parent
     return logos / require_folder_name(department) / require_folder_name(sender)

@@ -31,7 +31,7 @@ def add(office, name, body="pass", before=True):
 
 
 def findings(office, name):
-    sql = "SELECT key, value, analyzer FROM findings JOIN documents d ON d.id = document_id WHERE original_name = ?"
+    sql = "SELECT * FROM findings JOIN documents d ON d.id = document_id WHERE original_name = ?"
     return {row["analyzer"]: (row["key"], row["value"]) for row in office.rows(sql, name)}
 
 

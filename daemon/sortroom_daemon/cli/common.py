@@ -62,7 +62,7 @@ config_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 box_option = click.option(
-    "--box", callback=_parse_box, metavar="X,Y,W,H", help="Where the logo is, in fractions of the first page."
+    "--box", callback=_parse_box, metavar="X,Y,W,H", help="Where the logo is, in fractions of the page."
 )
 
 

@@ -125,9 +125,8 @@ def reanalyze(
         if any(notes):
             say(f"#{report.id} {'; '.join(filter(None, notes))}")
     analysed, moved = sum(bool(r.ran) for r in reports), sum(bool(r.moves_to) for r in reports)
-    return say(
-        f"{count(analysed, 'document')} analysed, {moved} {'would move. Nothing was changed' if dry_run else 'moved'}."
-    )
+    outcome = "would move. Nothing was changed" if dry_run else "moved"
+    return say(f"{count(analysed, 'document')} analysed, {moved} {outcome}.")
 
 
 @command()

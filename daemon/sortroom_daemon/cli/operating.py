@@ -27,9 +27,8 @@ def init(folder: Path) -> None:
     from sortroom_daemon import starter
 
     config, written = starter.init(folder)
-    say(
-        f"{'Wrote' if written else 'Kept'} {config.root / 'config.yaml'}, with date_order {config.date_order or 'unset'}."
-    )
+    order = config.date_order or "unset"
+    say(f"{'Wrote' if written else 'Kept'} {config.root / 'config.yaml'}, with date_order {order}.")
     say(
         "Next, in that folder: start `sortroom run`, drop scans into inbox/ and open the link that it prints."
     )
@@ -148,9 +147,8 @@ def copy_index(workspace: Workspace, url: str) -> None:
             "Stop the daemon first: what it files from now on would be missing from the copy."
         )
     with closing(Database(index.config, url)) as target:
-        say(
-            f"Copied {count(copying.copy(index.database, target), 'document')}. Set `database` in config.yaml to use them."
-        )
+        copied = copying.copy(index.database, target)
+    say(f"Copied {count(copied, 'document')}. Set `database` in config.yaml to use them.")
 
 
 COMMANDS = [init, run, desk, demo, doctor, service, backup, worker, copy_index]

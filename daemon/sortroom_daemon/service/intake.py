@@ -23,7 +23,7 @@ LONGEST_POLL_SECONDS = 30.0
 
 
 class Intake:
-    """Used by the daemon's main thread alone. Each arrival is unread, being read, or read; any may be paused."""
+    """For the main thread alone. Each arrival is unread, being read, or read; any may be paused."""
 
     def __init__(
         self, room: Mailroom, wake: Callable[[], None], on_placed: Callable[[Document], None]

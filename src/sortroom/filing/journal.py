@@ -211,7 +211,7 @@ class Filer:
         self.stuck = stuck
 
     def return_strays(self, claims: Iterable[Path]) -> None:
-        """During a turn, make claims visible again that the journal does not know, as after a restored backup."""
+        """During a turn, put back the claims that the journal does not know, as after a restore."""
         with self._database.read() as connection:
             tokens = set(connection.scalars(select(moves.c.token)))
         for claim in claims:

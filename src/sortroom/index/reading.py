@@ -85,7 +85,7 @@ class Index:
         return found[0]
 
     def where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Document]:
-        """The documents that meet SQLAlchemy conditions on `sortroom.index.schema.documents`, in no set order."""
+        """The documents that meet SQLAlchemy conditions on `schema.documents`, in no set order."""
         with self.database.read() as connection:
             rows = connection.execute(SELECT_DOCUMENTS.where(*conditions).limit(limit))
             return [to_document(row, self.config.root) for row in rows]

@@ -9,7 +9,24 @@ from collections.abc import Iterable, Iterator
 from sortroom.index.documents import Document, as_json
 from sortroom.words import printable
 
-COLUMNS = ["id", "date", "date_source", "sender", "department", "status", "original_name", "path", "pages", "document_date", "stamp_date", "stamp_time", "received_at", "confidence", "reason", "snippet"]  # fmt: skip
+COLUMNS = [
+    "id",
+    "date",
+    "date_source",
+    "sender",
+    "department",
+    "status",
+    "original_name",
+    "path",
+    "pages",
+    "document_date",
+    "stamp_date",
+    "stamp_time",
+    "received_at",
+    "confidence",
+    "reason",
+    "snippet",
+]
 
 
 def _cell(value: object) -> object:

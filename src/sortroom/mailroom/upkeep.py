@@ -52,7 +52,7 @@ def _documents(room: Mailroom) -> Iterator[Document]:
 
 
 def verify(room: Mailroom, *, relink: bool = False) -> Audit:
-    """Compare every file with its record. With `relink`, follow the files that staff have moved or renamed."""
+    """Compare every file with its record. With `relink`, follow those that staff have moved."""
     audit, strays = Audit(), set(_files(room.config))  # listed first, so that a newly filed scan is no stray
     missing: dict[str, list[Document]] = {}
     for document in _documents(room):

@@ -19,7 +19,8 @@ DOCUMENT_INDEXES = {
 ABOUT = "original_name || ' ' || coalesce(sender, '') || ' ' || coalesce(keywords, '')"
 SEARCHED = "original_name, sender, department, status, date, keywords, text"
 ENTER = "INSERT INTO search(rowid, about, text, facets) SELECT * FROM searchable WHERE id = new.id"
-LEAVE = "INSERT INTO search(search, rowid, about, text, facets) SELECT 'delete', * FROM searchable WHERE id = old.id"
+LEAVE = """INSERT INTO search(search, rowid, about, text, facets)
+    SELECT 'delete', * FROM searchable WHERE id = old.id"""
 SQLITE = [
     f"""CREATE VIEW searchable AS SELECT id, {ABOUT} AS about, text,
         's' || hex(sender) || ' d' || hex(department) || ' t' || hex(status)
@@ -47,7 +48,8 @@ POSTGRESQL = [
     "CREATE INDEX ix_documents_words ON documents USING gin (words)",
     """CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS
         $$ BEGIN RAISE EXCEPTION 'history is append-only'; END $$""",
-    "CREATE TRIGGER history_change BEFORE UPDATE OR DELETE ON history FOR EACH ROW EXECUTE FUNCTION refuse_change()",
+    """CREATE TRIGGER history_change BEFORE UPDATE OR DELETE ON history
+        FOR EACH ROW EXECUTE FUNCTION refuse_change()""",
 ]
 
 
