@@ -1,4 +1,5 @@
 import re
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -26,6 +27,17 @@ def page():
     assert complaints == []
 
 
+@pytest.fixture
+def desk(office, serve, page):
+    @contextmanager
+    def running():
+        with serve(office) as served:
+            yield served
+            page.wait_for_load_state("networkidle")  # or the daemon would stop under a picture
+
+    return running
+
+
 def type_keys(page, keys):
     page.wait_for_load_state()
     for key in keys:
@@ -36,14 +48,14 @@ def says(page, text):
     expect(page.get_by_role("status")).to_contain_text(text)
 
 
-def test_a_clerk_uploads_teaches_searches_and_undoes(office, serve, page):
+def test_a_clerk_uploads_teaches_searches_and_undoes(office, desk, page):
     office.configure(desk={"port": 0}, settings=only("logo", "text"), path="{{ name }}", settle_seconds=5)
     bodies = ["Your meter was read.", "The turbine is ready.", "The tariff changes."]
     files = [
         {"name": f"{n}.png", "mimeType": "image/png", "buffer": letter("Halcyon Energy", body=body, seed=n)}
         for n, body in enumerate(bodies)
     ]
-    with serve(office) as (link, _):
+    with desk() as (link, _):
         page.goto(link)
         page.get_by_label("Drop scans here").set_input_files(files)
         says(page, "3 scans added")
@@ -78,7 +90,7 @@ def test_a_clerk_uploads_teaches_searches_and_undoes(office, serve, page):
         assert set(office.files("departments")) == {f"facilities/{n}.png" for n in range(3)}
 
 
-def test_the_desk_works_by_keyboard_alone(office, serve, page):
+def test_the_desk_works_by_keyboard_alone(office, desk, page):
     office.configure(desk={"port": 0}, settings=only("logo"), path="{{ name }}")
     office.teach("Kestrel Freight", "logistics")
     carried, mark = specimens.letter("Quarry Print Works"), specimens.logo("Kestrel Freight", height=110)
@@ -89,7 +101,7 @@ def test_the_desk_works_by_keyboard_alone(office, serve, page):
         type_keys(page, keys)
         says(page, result)
 
-    with serve(office) as (link, _):
+    with desk() as (link, _):
         office.wait_for(1)
         page.goto(link)
         type_keys(page, "\t\t\t\t\n")
@@ -111,12 +123,12 @@ def test_the_desk_works_by_keyboard_alone(office, serve, page):
     assert (office.rows()[0]["sender"], office.rows()[0]["document_date"]) == ("Quarry", "2024-02-02")
 
 
-def test_senders_are_added_and_a_misfile_offers_to_mend_its_sample(office, serve, page):
+def test_senders_are_added_and_a_misfile_offers_to_mend_its_sample(office, desk, page):
     office.configure(desk={"port": 0}, settings=only("logo"))
     for seed, company in enumerate(["Alder Insurance", "Halcyon Energy", "Halcyon Energy"]):
         office.drop(f"{seed}.png", letter(company, seed=seed))
     logo = {"name": "logo.png", "mimeType": "image/png", "buffer": encoded(specimens.logo("Alder Insurance"))}
-    with serve(office) as (link, client):
+    with desk() as (link, client):
         office.wait_for(3)
         page.goto(link)
         page.get_by_role("link", name="Senders").click()
