@@ -11,6 +11,7 @@ SECTIONS = {
     "latency": intake.latency,
     "stack": intake.stack,
     "shapes": shapes.measure,
+    "long": shapes.long,
     "burst": service.burst,
     "soak": service.soak,
     "queries": queries.million,

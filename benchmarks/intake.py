@@ -70,7 +70,7 @@ def stack(scratch, data):
     with pikepdf.new() as pdf:
         for number, path in enumerate(pages):
             with Image.open(path) as image:
-                image.save(scratch / f"{number}.pdf", dpi=image.info["dpi"])
+                image.copy().save(scratch / f"{number}.pdf", dpi=image.info["dpi"])
             pdf.pages.extend(pikepdf.open(scratch / f"{number}.pdf").pages)
         pdf.save(office.inbox / "stack.pdf")
     with office.daemon():

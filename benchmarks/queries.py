@@ -135,7 +135,7 @@ def desk(scratch, data):
         )
         database.execute(
             f"""INSERT INTO findings (document_id, {columns}) SELECT d.id, {columns}
-            FROM documents d CROSS JOIN findings f
+            FROM (SELECT id FROM documents) d CROSS JOIN findings f
             ON f.document_id = 100001 + d.id % 1000 AND +f.key = 'logo' WHERE d.id <= 100000"""
         )
     sample = next(row for row in rows if row["expect"] == "sample")

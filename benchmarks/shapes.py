@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from PIL import Image
 
 from benchmarks.timing import peer, until
 from sortroom import specimens
@@ -18,7 +19,6 @@ COMPANY = "Northwind Bank"
 def _scans(data):
     letter, fine = specimens.letter(COMPANY, dpi=300), specimens.letter(COMPANY, dpi=600)
     a3 = fine.resize((7016, 9921))
-    sparse = specimens.letter(None, dpi=200).crop((0, 400, 1654, 800)).convert("1", dither=0)
     yield "A4, 300 dpi colour JPEG", encoded(letter, "JPEG")
     yield "A4, 600 dpi colour PDF", encoded(fine, "PDF")
     yield "A3, 600 dpi colour PDF", encoded(a3, "PDF")
@@ -28,10 +28,13 @@ def _scans(data):
     yield "till receipt PDF", (data / "receipts/r121.pdf").read_bytes()
     yield "born-digital PDF", text_pdf(["14 March 2024", *specimens.SENTENCES])
     yield "500 born-digital pages", text_pdf(*[specimens.SENTENCES * 5] * 500)
-    yield (
-        "500 scanned pages",
-        encoded(letter, "PDF", save_all=True, append_images=[sparse.convert("L")] * 499),
-    )
+
+
+def _long_scan(data):
+    first = specimens.letter(COMPANY, dpi=200)
+    page = Image.new("L", first.size, "white")
+    page.paste(specimens.letter(None, dpi=200).crop((0, 400, 1654, 800)))
+    yield "500 scanned pages", encoded(first, "PDF", save_all=True, append_images=[page] * 499)
 
 
 def _peak_megabytes(daemon):
@@ -44,7 +47,11 @@ def _peak_megabytes(daemon):
     return max(peaks) / 1000
 
 
-def measure(scratch, data):
+def long(scratch, data):
+    measure(scratch, data, _long_scan)
+
+
+def measure(scratch, data, scans=_scans):
     office = Office(scratch)
     office.configure(workers=None)
     office.teach(COMPANY, "finance")
@@ -55,7 +62,7 @@ def measure(scratch, data):
         for name, content in [
             ("warm-up", page),
             ("warm-up photo", encoded(specimens.photo(), "JPEG")),
-            *_scans(data),
+            *scans(data),
         ]:
             office.drop(name, content)
             filed = until(lambda: not any(office.inbox.iterdir()))

@@ -52,6 +52,7 @@ def _serve(room: Mailroom, pulse: Pulse, stopping: threading.Event) -> None:
     desk, secret = room.config.desk, access.secret(room.config)
     family = socket.AF_INET6 if ":" in desk.host else socket.AF_INET
     with socket.create_server((desk.host, desk.port), family=family) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else each answer waits 40 ms
         settings = uvicorn.Config(
             create(room, pulse, secret),
             log_config=None,

@@ -8,8 +8,11 @@ from dataclasses import dataclass, field
 from sortroom import posix
 from sortroom.config import Config, Split
 from sortroom.pages import Scan
+from sortroom.routing.evidence import Evidence
 from sortroom.routing.names import split_suffix
 from sortroom.work.jobs import Part
+
+HEAD = 0.25  # of a page's height, in which a letterhead starts
 
 
 @dataclass(frozen=True)
@@ -70,17 +73,21 @@ def plan(sheets: Iterable[Sheet], split: Split) -> Plan:
     return result
 
 
-def read_sheets(scan: Scan, split: Split, values: Callable[[Scan, str], list[str]]) -> Iterable[Sheet]:
-    """`values` gives the findings of one key in a scan."""
+def read_sheets(scan: Scan, split: Split, examine: Callable[[Scan], Evidence]) -> Iterable[Sheet]:
     for page in scan.pages:
         if page.is_blank:
             yield Sheet(page.number, blank=True)
             continue
-        alone = scan.only(page)
-        barcodes = values(alone, "barcode") if split.separator or split.first_page else []
-        yield Sheet(
-            page.number, tuple(barcodes), letterhead=split.letterhead and bool(values(alone, "sender"))
-        )
+        evidence = examine(scan.only(page))
+        barcodes = evidence.values("barcode") if split.separator or split.first_page else []
+        yield Sheet(page.number, tuple(barcodes), letterhead=split.letterhead and _has_letterhead(evidence))
+
+
+def _has_letterhead(evidence: Evidence) -> bool:
+    """A doubtful one counts too: better a part in review than one filed inside another sender's letter."""
+    if evidence.values("sender"):
+        return True
+    return any(f.key == "sender_suggestion" and f.box and f.box.y < HEAD for f in evidence.findings)
 
 
 def write_parts(scan: Scan, name: str, parts: list[list[int]], config: Config) -> tuple[Part, ...]:

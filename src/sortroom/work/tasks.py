@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sortroom.errors import IncompleteScan, UnreadableScan
 from sortroom.findings import Box, Finding
 from sortroom.hashing import sha256
-from sortroom.routing.evidence import Doubt
+from sortroom.routing.evidence import Doubt, Evidence
 from sortroom.work.jobs import READING, Analysis, Job, PluginReport
 
 if TYPE_CHECKING:  # the daemon names these tasks, but only a worker may load their image libraries
@@ -50,15 +50,15 @@ def _split(toolkit: "Toolkit", scan: "Scan", job: Job, digest: str) -> Analysis 
     from sortroom.work import splitting
     from sortroom.work.examination import Examination
 
-    def values(page: "Scan", key: str) -> list[str]:
-        return Examination(toolkit, page, Job(job.path, job.origin, skip=job.skip)).evidence.values(key)
+    def evidence(page: "Scan") -> Evidence:
+        return Examination(toolkit, page, Job(job.path, job.origin, skip=job.skip)).evidence
 
     split = next((inbox.split for inbox in toolkit.config.inbox if inbox.name == job.origin.inbox), None)
     if split is None:
         return None
     scan.on_page = lambda number: toolkit.step(READING)
     try:
-        plan = splitting.plan(splitting.read_sheets(scan, split, values), split)
+        plan = splitting.plan(splitting.read_sheets(scan, split, evidence), split)
     except Doubt as doubt:
         return Analysis(digest, len(scan.pages), split=f"the stack could not be split: {doubt}")
     if [len(part) for part in plan.parts] == [len(scan.pages)]:
