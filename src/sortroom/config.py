@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 OUTPUTS = ("departments", "review", "duplicates", "failed", "originals")
+DEFAULT_PATH = "{{ date }}_{{ sender }}_{{ name }}"
 
 
 class Section(BaseModel):
@@ -36,6 +37,8 @@ def _folder_name(name: str) -> str:
 
 
 def _template(source: str) -> str:
+    if source == DEFAULT_PATH:  # spares most commands the import of Jinja
+        return source
     from sortroom.routing.templates import check
 
     return check(source)
@@ -148,7 +151,7 @@ class Config(Section):
     workers: int | None = Field(default=None, gt=0)
     file_mode: int | None = None
     file_group: str | None = None
-    path: Template = "{{ date }}_{{ sender }}_{{ name }}"
+    path: Template = DEFAULT_PATH
     rules: tuple[Rule, ...] = ()
     settings: dict[str, dict[str, Any]] = {}
     desk: Desk = Field(default_factory=Desk)

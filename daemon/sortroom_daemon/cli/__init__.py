@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that each starts quickly."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -10,6 +12,7 @@ from sortroom.errors import SortroomError
 from sortroom_daemon.cli import asking, correcting, extending, operating, teaching
 from sortroom_daemon.cli.common import Workspace, config_option
 
+YOUNG_OBJECTS = 100_000
 SECTIONS = {
     "Run": operating.COMMANDS,
     "Senders": teaching.COMMANDS,
@@ -48,6 +51,9 @@ def sortroom(context: click.Context) -> None:
 
 
 def main() -> None:
+    # Imports make many objects and no garbage, so collecting them early or at exit only delays a command.
+    gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
     try:
         sortroom()
     except SortroomError as error:
