@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-import shutil
-import subprocess
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import field_validator
 
 from sortroom import Analyzer, Finding, Section, hookimpl
+from sortroom_text import installation
 
 if TYPE_CHECKING:
     from sortroom import Scan
@@ -24,7 +23,7 @@ class TextSettings(Section):
     @field_validator("engine")
     @classmethod
     def _engine_is_installed(cls, engine: str) -> str:
-        if engine == "tesseract" and not shutil.which("tesseract"):
+        if engine == "tesseract" and not installation.language_folder():
             raise ValueError("Tesseract is not installed. Install it, or write `auto`")
         return engine
 
@@ -32,9 +31,8 @@ class TextSettings(Section):
     @classmethod
     def _languages_are_installed(cls, value: object) -> str:
         wanted = re.findall(r"[\w/]+", str(value))  # a YAML list, or with plus signs or commas
-        if shutil.which("tesseract"):
-            listing = subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True)
-            installed = listing.stdout.splitlines()[1:]
+        if folder := installation.language_folder():
+            installed = installation.languages(folder)
             for language in set(wanted).difference(installed):
                 raise ValueError(f"Tesseract has {', '.join(installed)}, but no `{language}`. Install it")
         return "+".join(wanted)

@@ -1,0 +1,57 @@
+"""Tesseract as a library, loaded once: as a program, it takes a sixth of a page's time to start."""
+
+import os
+from functools import cache
+from itertools import groupby
+
+import cv2
+import numpy as np
+from tesserocr import OEM, PSM, LeptLogLevel, PyTessBaseAPI, set_leptonica_log_level
+
+from sortroom.pages import Pixels
+from sortroom_text.installation import language_folder
+
+# Its time goes with a line's width, so pages are narrowed until the usual letter is this many pixels wide.
+LETTER_WIDTH = 9.5
+NARROWING = (0.62, 0.85)  # below the first, digits in small print are lost
+LETTER_HEIGHTS = (8, 40)  # pixels at 200 dpi: from 6-point to 24-point print
+LOWEST_DPI = 70  # that Tesseract believes
+VARIABLES = {
+    "textord_tabfind_find_tables": "0",  # these three: just the words
+    "textord_all_prop": "1",
+    "paragraph_text_based": "0",
+    "invert_threshold": "0.3",  # only a hopeless line is read again as white on black
+    "debug_file": os.devnull,
+}
+
+
+def read(pixels: Pixels, dpi: float, languages: str, *, sparse: bool = False) -> tuple[str, float]:
+    """The text of a grey page, and the mean confidence of its words, of 100."""
+    narrow, engine = _narrowed(np.ascontiguousarray(pixels)), _engine(languages)
+    height, width = narrow.shape
+    engine.SetPageSegMode(PSM.SPARSE_TEXT if sparse else PSM.AUTO)
+    engine.SetImageBytes(narrow.tobytes(), width, height, 1, width)
+    engine.SetSourceResolution(round(max(dpi, LOWEST_DPI)))
+    table = engine.GetTSVText(0)
+    engine.Clear()
+    rows = (line.split("\t") for line in table.splitlines())
+    words = [row for row in rows if len(row) == 12 and row[11].strip()]
+    lines = (" ".join(row[11] for row in line) for _, line in groupby(words, key=lambda row: row[2:5]))
+    return "\n".join(lines), sum(float(row[10]) for row in words) / max(len(words), 1)
+
+
+@cache
+def _engine(languages: str) -> PyTessBaseAPI:
+    set_leptonica_log_level(LeptLogLevel.NONE)  # it reports harmless layout guesses as errors
+    return PyTessBaseAPI(str(language_folder()), languages, oem=OEM.LSTM_ONLY, variables=VARIABLES)
+
+
+def _narrowed(pixels: Pixels) -> Pixels:
+    middle = pixels[len(pixels) // 8 : len(pixels) * 5 // 8 + 1]
+    ink = cv2.threshold(middle, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
+    outlines, tree = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outlines = [each for n, each in enumerate(outlines) if tree[0, n, 3] < 0]  # without the holes
+    widths, heights = np.array([cv2.boundingRect(each)[2:] for each in outlines], int).reshape(-1, 2).T
+    letters = widths[(heights >= LETTER_HEIGHTS[0]) & (heights <= LETTER_HEIGHTS[1])]
+    factor = np.clip(LETTER_WIDTH / np.median(letters), *NARROWING) if len(letters) else 1
+    return np.asarray(cv2.resize(pixels, (max(round(factor * pixels.shape[1]), 1), len(pixels))), np.uint8)
