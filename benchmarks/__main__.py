@@ -13,8 +13,10 @@ SECTIONS = {
     "shapes": shapes.measure,
     "long": shapes.long,
     "burst": service.burst,
+    "cluster": service.cluster,
     "soak": service.soak,
     "queries": queries.million,
+    "postgresql": queries.postgresql,
     "desk": queries.desk,
 }
 

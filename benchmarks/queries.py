@@ -9,10 +9,12 @@ from datetime import UTC, date, datetime, timedelta
 from itertools import accumulate
 
 import httpx
+from sqlalchemy import text
 
 from benchmarks.service import filing_rate
 from benchmarks.timing import letters, peer, seconds, until
 from sortroom import Index
+from tests import servers
 from tests.office import Office, only
 
 WORDS_EACH, VOCABULARY, SENDERS = 120, 50_000, 1000
@@ -52,8 +54,8 @@ def fill(office, count):
                 if n % 20 == 0
                 else ("filed", f"sender {sender}", f"department {sender % 20}")
             )
-            text = " ".join([names[word] for word in words(WORDS_EACH)])
-            yield f"{n}.pdf", f"{n:064x}", *place, str(day), str(now - timedelta(minutes=count - n)), text
+            page = " ".join([names[word] for word in words(WORDS_EACH)])
+            yield f"{n}.pdf", f"{n:064x}", *place, str(day), str(now - timedelta(minutes=count - n)), page
 
     with closing(sqlite3.connect(office.root / "sortroom.db")) as database, database:
         database.execute("PRAGMA cache_size = -500000")
@@ -71,17 +73,40 @@ def fill(office, count):
         )
 
 
+def _like(index):
+    """The peer, in seconds."""
+    with index.database.read() as connection:
+        count = text("SELECT count(*) FROM documents WHERE text LIKE '%w40000 %'")
+        unit = seconds(lambda: connection.scalar(count), 3)
+    print(f"The peer is one SQL LIKE over the texts: {1000 * unit:.0f} ms")
+    return unit
+
+
+def _time_queries(office):
+    with Index(office.root) as index:
+        unit = _like(index)
+        for name, query in QUERIES.items():
+            took = seconds(lambda query=query: index.search(**query), 5)
+            print(f"{name:38} {1000 * took:5.0f} ms, {took / unit:.3f} x the peer", flush=True)
+
+
+def postgresql(scratch, data):
+    office = Office(scratch)
+    office.plain(workers=None)
+    filled = seconds(lambda: fill(office, 100_000))
+    with servers.postgresql() as server:
+        copied = seconds(lambda: office.run("copy-index", f"{server}/postgres"))
+        print(f"copy-index: {copied:.0f} s, {copied / filled:.1f} x the time to fill the SQLite index")
+        office.plain(workers=None, database=f"{server}/postgres")
+        _time_queries(office)
+
+
 def million(scratch, data):
     office, empty = Office(scratch / "full"), Office(scratch / "empty")
     for each in (office, empty):
         each.plain(workers=None)
     fill(office, 1_000_000)
-    unit = seconds(lambda: office.rows("SELECT count(*) FROM documents WHERE text LIKE '%w40000 %'"), 3)
-    print(f"The peer is one SQL LIKE over the texts: {1000 * unit:.0f} ms")
-    with Index(office.root) as index:
-        for name, query in QUERIES.items():
-            took = seconds(lambda query=query: index.search(**query), 5)
-            print(f"{name:38} {1000 * took:5.0f} ms, {took / unit:.3f} x the peer", flush=True)
+    _time_queries(office)
     start = min(peer([sys.executable, "-c", "import sqlalchemy, pydantic"]) for _ in range(5))
     print(f"The peer is a Python that only imports SQLAlchemy and pydantic: {start:.2f} s")
     for arguments in (["--help"], ["search", "w40000"], ["status"]):
@@ -102,8 +127,8 @@ def desk(scratch, data):
     fill(office, 100_000)
     for number, row in enumerate((rows * 2)[:1000]):
         office.drop(f"{number}.tif", row["path"].read_bytes() + b"%d" % number)
-    unit = seconds(lambda: office.rows("SELECT count(*) FROM documents WHERE text LIKE '%w40000 %'"), 3)
-    print(f"The peer is one SQL LIKE over the texts: {1000 * unit:.0f} ms")
+    with Index(office.root) as index:
+        unit = _like(index)
     analysis = seconds(office.drain)
     took = seconds(lambda: office.run("discover"))
     print(f"discover on 1,000 scans: {took:.1f} s, {took / analysis:.2f} x the time to take them in")
@@ -139,5 +164,7 @@ def desk(scratch, data):
             ON f.document_id = 100001 + d.id % 1000 AND +f.key = 'logo' WHERE d.id <= 100000"""
         )
     sample = next(row for row in rows if row["expect"] == "sample")
-    took = seconds(lambda: office.run("search", "--logo", sample["path"], "--box", sample["box"]))
-    print(f"search --logo: {took:.1f} s, {took / analysis / 101:.4f} x the time to take them in")
+    by_logo = ("search", "--logo", sample["path"], "--box", sample["box"])
+    for name, limit in (("first page", 50), ("all results", 0)):
+        took = seconds(lambda limit=limit: office.run(*by_logo, "--limit", limit))
+        print(f"search --logo, {name}: {took:.1f} s, {took / analysis:.2f} x the time to take in the 1,000")

@@ -3,19 +3,25 @@
 import os
 import shutil
 import time
+from contextlib import nullcontext
 
 import psutil
 
 from benchmarks.timing import seconds, until
 from sortroom import posix, specimens
 from sortroom.work.pool import IDLE_SECONDS
+from tests import servers
 from tests.office import Office, encoded, only, scan
 
-BURST, SOAK, ROUND = 20_000, 5000, 500
+BURST, CLUSTER_BURST, SOAK, ROUND = 20_000, 3000, 5000, 500
 
 
 def _count(office):
     return office.rows("SELECT coalesce(max(id), 0) AS n FROM documents")[0]["n"]
+
+
+def _processor_seconds(process):
+    return sum(process.cpu_times()[:2])
 
 
 def _bare_moves_per_second(folder, count=2000):
@@ -33,18 +39,28 @@ def _bare_moves_per_second(folder, count=2000):
 
 
 def filing_rate(office, count):
-    """Drop them all at once on a running daemon, which overflows inotify, with every analyzer off."""
+    return _burst(office, count)[0]
+
+
+def _burst(office, count):
+    """Drop them all at once on a running daemon, which overflows inotify.
+
+    Gives the scans filed in a second, and the daemon's processor seconds for each, its chores included.
+    """
     (heap := office.root / "heap").mkdir()
     for number in range(count):
         (heap / f"{number}.png").write_bytes(scan(number))
-    with office.daemon():
-        before, began = _count(office), time.perf_counter()
+    with office.daemon() as daemon:
+        process = psutil.Process(daemon.pid)
+        before, began, spent = _count(office), time.perf_counter(), _processor_seconds(process)
         for name in os.listdir(heap):
             os.rename(heap / name, office.inbox / name)
         until(lambda: _count(office) >= before + count, 0.2)
         rate = count / (time.perf_counter() - began)
+        until(lambda: not office.rows("SELECT * FROM chores LIMIT 1"), 0.2)
+        spent = _processor_seconds(process) - spent
     heap.rmdir()
-    return rate
+    return rate, spent / count
 
 
 def burst(scratch, data):
@@ -52,6 +68,19 @@ def burst(scratch, data):
     office.plain(workers=None)
     rate, bare = filing_rate(office, BURST), _bare_moves_per_second(scratch / "bare")
     print(f"{rate:.0f} scans a second, {rate / bare:.2f} x a bare synced rename ({bare:.0f} a second)")
+
+
+def cluster(scratch, data):
+    """The daemon's own processor time for a scan, through Celery and without. Every analyzer is off."""
+    costs = {}
+    with servers.redis(servers.free_port()) as broker:
+        for name, keys in (("local", {}), ("Celery", {"cluster": {"broker": broker}})):
+            office = Office(scratch / name)
+            office.plain(workers=None, **keys)
+            with office.start("worker", log="worker") if keys else nullcontext():
+                rate, costs[name] = _burst(office, CLUSTER_BURST)
+            print(f"{name}: {rate:.0f} scans a second, {1000 * costs[name]:.1f} ms of the daemon's time each")
+    print(f"Celery costs the daemon {costs['Celery'] / costs['local']:.2f} x as much")
 
 
 def _use(process):
@@ -88,7 +117,7 @@ def soak(scratch, data):
             print(line.format(start + ROUND, *_use(process)), flush=True)
             shutil.rmtree(office.root / "departments/finance")
         until(lambda: not process.children(), IDLE_SECONDS / 20)
-        before = sum(process.cpu_times()[:2])
+        before = _processor_seconds(process)
         time.sleep(60)
-        share = (sum(process.cpu_times()[:2]) - before) / 60
+        share = (_processor_seconds(process) - before) / 60
         print(f"idle, with the desk: {share:.2%} of a core, {_use(process)[0]:.0f} MB")

@@ -18,6 +18,8 @@ from pydantic import (
 
 OUTPUTS = ("departments", "review", "duplicates", "failed", "originals")
 DEFAULT_PATH = "{{ date }}_{{ sender }}_{{ name }}"
+ONLY_ASKING = "only asking"
+"""The context of a load that files nothing, and so is spared the slow imports that check paths."""
 
 
 class Section(BaseModel):
@@ -30,14 +32,16 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-def _folder_name(name: str) -> str:
+def _folder_name(name: str, info: ValidationInfo) -> str:
+    if info.context == ONLY_ASKING:
+        return name
     from sortroom.routing.names import require_folder_name
 
     return require_folder_name(name)
 
 
-def _template(source: str) -> str:
-    if source == DEFAULT_PATH:  # spares most commands the import of Jinja
+def _template(source: str, info: ValidationInfo) -> str:
+    if info.context == ONLY_ASKING:
         return source
     from sortroom.routing.templates import check
 

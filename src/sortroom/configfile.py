@@ -38,14 +38,14 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def load(path: str | Path = "config.yaml") -> Config:
-    """Read and check a config file, or the one in a folder."""
+def load(path: str | Path = "config.yaml", *, context: str | None = None) -> Config:
+    """Read and check a config file, or the one in a folder. `context` may be `config.ONLY_ASKING`."""
     path = Path(os.path.abspath(path))
     path = path / "config.yaml" if path.is_dir() else path
     values = _parse(path)
     if "root" in values:
         raise ConfigError(f"{path}: root: unknown key. Relative paths start at the config file.")
-    config = validate(Config, values, str(path)).at(path.parent)
+    config = validate(Config, values, str(path), context=context).at(path.parent)
     _check_folders(config, path)
     return config
 
@@ -77,9 +77,11 @@ def _without_blanks(values: Any) -> Any:
     return {key: _without_blanks(value) for key, value in values.items() if value is not None}
 
 
-def validate(model: type[Model], values: Mapping[str, Any], file: str, *prefix: str) -> Model:
+def validate(
+    model: type[Model], values: Mapping[str, Any], file: str, *prefix: str, context: str | None = None
+) -> Model:
     try:
-        return model.model_validate(values)
+        return model.model_validate(values, context=context)
     except ValidationError as invalid:
         lines = []
         for error in invalid.errors():

@@ -149,6 +149,14 @@ def lower_priority() -> None:
     os.nice(10)
 
 
+def release_memory() -> None:
+    """Give the system back what glibc keeps for reuse, which does not serve one huge block."""
+    import ctypes
+
+    with suppress(AttributeError):  # another C library
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def usable_cores(cgroups: Path = Path("/sys/fs/cgroup")) -> int:
     """The cores that this process may run on, cut to the CPU quota of its container or service."""
     if sys.platform != "linux":

@@ -54,6 +54,7 @@ def main() -> None:
     # Imports make many objects and no garbage, so collecting them early or at exit only delays a command.
     gc.set_threshold(YOUNG_OBJECTS)
     atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it reads every installed package's metadata
     try:
         sortroom()
     except SortroomError as error:

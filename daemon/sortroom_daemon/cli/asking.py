@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Iterable, Mapping
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -64,13 +66,16 @@ def search(
     from sortroom.index import documents
     from sortroom.index.search import finding_filters
 
+    index = workspace.index()
+    limit = PAGE_OF_RESULTS if limit is None and not as_csv else limit or None
+    ask = partial(index.search, " ".join(words), findings=finding_filters(findings), limit=limit, **filters)
     if logo:
         from sortroom.mailroom import teaching
 
-        filters["ids"] = teaching.find_logo(workspace.room(), logo, box)
-    index = workspace.index()
-    limit = PAGE_OF_RESULTS if limit is None and not as_csv else limit or None
-    found = index.search(" ".join(words), findings=finding_filters(findings), limit=limit, **filters)
+        windows = teaching.find_logo(workspace.room(), logo, box)
+        found = list(islice((document for ids in windows for document in ask(ids=ids)), limit))
+    else:
+        found = ask()
     if as_csv:
         from sortroom.index import spreadsheet
 

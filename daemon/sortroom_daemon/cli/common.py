@@ -33,7 +33,7 @@ class Workspace:
     def index(self) -> "Index":
         from sortroom.index import Index
 
-        return click.get_current_context().with_resource(Index(self()))
+        return click.get_current_context().with_resource(Index(self.path))
 
     def room(self) -> "Mailroom":
         from sortroom.mailroom import Mailroom

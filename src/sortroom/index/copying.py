@@ -30,4 +30,6 @@ def copy(source: Database, target: Database) -> int:
                 )
         for document, original in links:
             writing.execute(documents.update().where(documents.c.id == document).values(original_id=original))
+        if not target.is_sqlite:  # until it has statistics, it sorts every match of a common word
+            writing.exec_driver_sql(f"ANALYZE {', '.join(metadata.tables)}")
         return writing.execute(count).scalar_one()

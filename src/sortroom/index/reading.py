@@ -8,10 +8,10 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Select, bindparam, func, select, union_all
 
 from sortroom import configfile
-from sortroom.config import Config
+from sortroom.config import ONLY_ASKING, Config
 from sortroom.errors import NotFound, SortroomError
 from sortroom.findings import Finding
 from sortroom.index import schema, search
@@ -20,6 +20,11 @@ from sortroom.index.documents import SELECT_DOCUMENTS, Document, Event, as_json,
 from sortroom.index.schema import documents
 
 LARGEST_ID = 2**31 - 1
+# Built once, since every scan needs them. The sum keeps the planner on the index of hashes.
+_BY_ID = SELECT_DOCUMENTS.where(documents.c.id == bindparam("id"))
+_TWINS = SELECT_DOCUMENTS.where(
+    documents.c.sha256 == bindparam("sha256"), documents.c.status + "" != "duplicate"
+).order_by(documents.c.id)
 
 
 def iso_day(value: str | date, *, last: bool = False) -> str:
@@ -43,7 +48,7 @@ class Index:
     """Reads the index of a workspace, given its config file or folder. Safe beside a running daemon."""
 
     def __init__(self, config: Config | str | Path = "config.yaml") -> None:
-        self.config = config if isinstance(config, Config) else configfile.load(config)
+        self.config = config if isinstance(config, Config) else configfile.load(config, context=ONLY_ASKING)
         self.database = Database(self.config)
 
     def search(
@@ -79,16 +84,22 @@ class Index:
 
     def document(self, id: int) -> Document:
         """Raises NotFound."""
-        found = self.where(documents.c.id == id) if 0 < id <= LARGEST_ID else []
+        found = self._documents(_BY_ID, id=id) if 0 < id <= LARGEST_ID else []
         if not found:
             raise NotFound(f"There is no document {id}.")
         return found[0]
 
     def where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Document]:
         """The documents that meet SQLAlchemy conditions on `schema.documents`, in no set order."""
+        return self._documents(SELECT_DOCUMENTS.where(*conditions).limit(limit))
+
+    def twins(self, sha256: str) -> list[Document]:
+        """The documents with these bytes, oldest first, without those set aside as duplicates."""
+        return self._documents(_TWINS, sha256=sha256)
+
+    def _documents(self, query: Select[Any], **values: object) -> list[Document]:
         with self.database.read() as connection:
-            rows = connection.execute(SELECT_DOCUMENTS.where(*conditions).limit(limit))
-            return [to_document(row, self.config.root) for row in rows]
+            return [to_document(row, self.config.root) for row in connection.execute(query, values)]
 
     def text(self, id: int) -> str | None:
         """The full text, with a form feed between pages. None until the document has been indexed."""
@@ -128,17 +139,26 @@ class Index:
     def counts(self, by: str = "status") -> dict[str, int]:
         """How many documents there are of each status, sender or department."""
         column = documents.c[by]
+        groups = select(column, func.count()).group_by(column)
         with self.database.read() as connection:
-            rows = connection.execute(
-                select(column, func.count()).where(column.is_not(None)).group_by(column)
-            )
-            return {row[0]: row[1] for row in rows}
+            if by != "status":
+                return {row[0]: row[1] for row in connection.execute(groups.where(column.is_not(None)))}
+            # Nearly all are filed, and SQLite counts a whole table ten times as fast as a part of it.
+            others = union_all(groups.where(column < "filed"), groups.where(column > "filed"))
+            counts = {row[0]: row[1] for row in connection.execute(others)}
+            total = connection.execute(select(func.count()).select_from(documents)).scalar_one()
+        counts["filed"] = total - sum(counts.values())
+        return {status: count for status, count in sorted(counts.items()) if count}
 
-    def logos(self, status: str | None = None) -> Iterator[tuple[int, Path, Finding]]:
-        """Every `logo` finding with its document's id and path."""
+    def last_id(self) -> int:
+        with self.database.read() as connection:
+            return connection.scalar(select(func.max(documents.c.id))) or 0
+
+    def logos(self, *conditions: ColumnElement[bool]) -> Iterator[tuple[int, Path, Finding]]:
+        """The `logo` findings of the documents that `where` would give, with their ids and paths."""
         table = schema.findings
-        marks = select(table, documents.c.path).join(documents).where(table.c.key == "logo")
-        marks = marks.where(documents.c.status == status) if status else marks
+        is_logo = table.c.key + "" == "logo"  # the sum keeps the planner off the index of keys
+        marks = select(table, documents.c.path).join(documents).where(is_logo, *conditions)
         with self.database.read() as connection:
             rows = connection.execute(marks.order_by(table.c.id), execution_options={"yield_per": 1000})
             yield from ((row.document_id, self.config.root / row.path, to_finding(row)) for row in rows)

@@ -11,7 +11,6 @@ from sortroom.errors import Unavailable
 from sortroom.filing.journal import Changed
 from sortroom.index import Document, recording
 from sortroom.index.recording import Outcome
-from sortroom.index.schema import documents
 from sortroom.mailroom.room import Mailroom
 from sortroom.routing.decision import Decision, decide, destination
 from sortroom.routing.evidence import Evidence, Origin
@@ -51,11 +50,11 @@ def judge(config: Config, origin: Origin, analysis: Analysis, twin: Document | N
 
 
 def _twins(room: Mailroom, digest: str) -> list[Document]:
-    same = room.index.where(documents.c.sha256 == digest, documents.c.status + "" != "duplicate")
+    same = room.index.twins(digest)
     for document in same:
         if document.id in room.filer.stuck:
             raise Unavailable(room.filer.stuck[document.id])
-    return sorted(same, key=lambda document: document.id)
+    return same
 
 
 def _first(twins: list[Document]) -> Document | None:

@@ -1,5 +1,6 @@
 """Teaching senders, and finding documents by logo."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from sortroom.mailroom.room import Mailroom
 from sortroom.words import fold
 from sortroom.work import tasks
 
-MOST_LOGO_RESULTS = 10_000
+LOGO_WINDOW = 10_000  # documents that a worker searches at once: their marks take about 100 MB
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,14 @@ def discover(room: Mailroom) -> list[Group]:
     return [Group([id for id, _ in group], group[0][1]) for group in room.workers.call(tasks.group_logos)]
 
 
-def find_logo(room: Mailroom, picture: Path, box: Box | None = None) -> list[int]:
-    """The ids of the documents that carry a logo, taught or not, best match first."""
-    return [id for id, _ in room.workers.call(tasks.find_logo, picture.absolute(), box)][:MOST_LOGO_RESULTS]
+def find_logo(room: Mailroom, picture: Path, box: Box | None = None) -> Iterator[list[int]]:
+    """The ids of the documents that carry a logo: window by window from the newest, best first in each."""
+
+    def search(ids: range) -> list[int]:
+        return room.workers.call(tasks.find_logo, picture.absolute(), box, ids)
+
+    ends = range(room.index.last_id() + 1, 0, -LOGO_WINDOW)
+    windows = [range(end - LOGO_WINDOW, end) for end in ends]
+    # One round at a time, so that no worker is busy if the caller has enough.
+    for first in range(0, len(windows), room.workers.size):
+        yield from room.each(search, windows[first : first + room.workers.size])

@@ -11,6 +11,7 @@ from typing import BinaryIO
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
+from sortroom import posix
 from sortroom.config import Limits
 from sortroom.errors import IncompleteScan, UnreadableScan
 from sortroom.findings import Line
@@ -95,6 +96,7 @@ class RasterSource:
             self._image = image if len(self) > 1 and _reduction(image) == 1 else None
             if (factor := _reduction(image)) > 1:
                 image.draft(None, (image.width // factor, image.height // factor))
+                posix.release_memory()
             image.load()
             if image.mode in ("1", "P", "PA") or "transparency" in image.info:
                 image = image.convert("RGBA" if image.has_transparency_data else _plain_mode(image))

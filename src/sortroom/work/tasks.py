@@ -11,6 +11,8 @@ from sortroom.routing.evidence import Doubt, Evidence
 from sortroom.work.jobs import READING, Analysis, Job, PluginReport
 
 if TYPE_CHECKING:  # the daemon names these tasks, but only a worker may load their image libraries
+    from sqlalchemy import ColumnElement
+
     from sortroom.pages import Scan
     from sortroom.plugin import Cutout, Mark
     from sortroom.work.toolkit import Toolkit
@@ -79,25 +81,31 @@ def cut_logo(toolkit: "Toolkit", path: Path, box: Box | None) -> "Cutout":
     return Cutout(bytes(cutout.png), Box(*map(float, cutout.box)), cutout.matches)
 
 
-def _marks(toolkit: "Toolkit", status: str | None) -> "Iterator[Mark]":
+def _marks(toolkit: "Toolkit", condition: "ColumnElement[bool]") -> "Iterator[Mark]":
     """Read here, since there can be too many to send."""
     from sortroom.index import Index
     from sortroom.plugin import Mark
 
     with Index(toolkit.config) as index:
-        for document, path, finding in index.logos(status):
+        for document, path, finding in index.logos(condition):
             yield Mark(document, path, finding)
     toolkit.step("loading marks")
 
 
 def group_logos(toolkit: "Toolkit") -> list[list[tuple[int, Finding]]]:
-    groups = toolkit.logo().group(_marks(toolkit, "review"))
+    from sortroom.index.schema import documents
+
+    groups = toolkit.logo().group(_marks(toolkit, documents.c.status == "review"))
     return [[(mark.document, mark.finding) for mark in group] for group in groups]
 
 
-def find_logo(toolkit: "Toolkit", path: Path, box: Box | None) -> list[tuple[int, float]]:
+def find_logo(toolkit: "Toolkit", path: Path, box: Box | None, ids: range) -> list[int]:
+    """Which of these documents carry the logo, best match first."""
+    from sortroom.index.schema import documents
+
+    marks = _marks(toolkit, documents.c.id.between(ids.start, ids.stop - 1))
     with _open(toolkit, path) as scan:
-        return [(int(d), float(score)) for d, score in toolkit.logo().find(scan, box, _marks(toolkit, None))]
+        return [int(document) for document, _ in toolkit.logo().find(scan, box, marks)]
 
 
 def render(toolkit: "Toolkit", path: Path, page: int, longest: int, box: Box | None = None) -> bytes:
