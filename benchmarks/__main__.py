@@ -8,6 +8,7 @@ from benchmarks import intake, queries, service, shapes
 
 SECTIONS = {
     "backlog": intake.backlog,
+    "senders": intake.senders,
     "latency": intake.latency,
     "stack": intake.stack,
     "shapes": shapes.measure,

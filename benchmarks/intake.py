@@ -6,10 +6,11 @@ import time
 import pikepdf
 from PIL import Image
 
+from benchmarks.logo_stationery import company
 from benchmarks.timing import letters, peer, seconds, teach, until
-from tests.office import Office
+from tests.office import Office, only
 
-BACKLOG = 240
+BACKLOG, SENDERS = 240, 1000
 # What paperless-ngx 3.0 asks of it by default.
 OCRMYPDF = (
     "ocrmypdf -q -l eng --output-type pdfa --clean --deskew"
@@ -42,6 +43,28 @@ def backlog(scratch, data):
     for stage, took in (("filed", filed), ("searchable", indexed)):
         ratios = ", ".join(f"{BACKLOG / took / rate:.1f} x {name}" for name, rate in peers.items())
         print(f"{stage}: {BACKLOG / took:.1f} pages/s, {ratios}")
+
+
+def senders(scratch, data):
+    """The backlog with logos alone, before and after pictures for 1,000 senders are put into `logos`."""
+    office, rows = _office(scratch, data, settings=only("logo"))
+
+    def drain(number, count):
+        for row in rows[:count]:
+            office.drop(row["file"], row["path"].read_bytes() + b"%d" % number)
+        took = seconds(office.drain)
+        for file in (office.root / "review").iterdir():  # or each would be looked at again
+            file.unlink()
+        return took
+
+    few = drain(0, BACKLOG)
+    for name in map(company, range(SENDERS)):
+        office.teach(name, "distractors")
+    first, many = drain(1, 2), drain(2, BACKLOG)
+    print(f"{BACKLOG / few:.1f} pages/s with 11 samples; with {SENDERS} more, {many / few:.2f} x the time")
+    print(
+        f"Their features are computed once, in {first:.0f} s, the time of {first / few * BACKLOG:.0f} pages"
+    )
 
 
 def latency(scratch, data):

@@ -11,7 +11,7 @@ from benchmarks.timing import seconds, until
 from sortroom import posix, specimens
 from sortroom.work.pool import IDLE_SECONDS
 from tests import servers
-from tests.office import Office, encoded, only, scan
+from tests.office import Office, encoded, scan
 
 BURST, CLUSTER_BURST, SOAK, ROUND = 20_000, 3000, 5000, 500
 
@@ -94,9 +94,9 @@ def _use(process):
 
 
 def soak(scratch, data):
-    """Logo, date and barcode on every scan. Full text is left out: Tesseract is a new process each time."""
+    """Every analyzer on every scan."""
     office = Office(scratch)
-    office.configure(workers=None, desk={"port": 0}, settings=only("logo", "timestamp", "barcode"))
+    office.configure(workers=None, desk={"port": 0})
     office.teach("Northwind Bank", "finance")
     kinds = ("PDF", "TIFF", "JPEG", "PNG")
     pages = [

@@ -1,12 +1,12 @@
 """Scans of unusual size and kind: the time until each is filed, and the most memory that a worker takes."""
 
 import re
+import statistics
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from PIL import Image
 
 from benchmarks.timing import peer, until
 from sortroom import specimens
@@ -30,13 +30,6 @@ def _scans(data):
     yield "500 born-digital pages", text_pdf(*[specimens.SENTENCES * 5] * 500)
 
 
-def _long_scan(data):
-    first = specimens.letter(COMPANY, dpi=200)
-    page = Image.new("L", first.size, "white")
-    page.paste(specimens.letter(None, dpi=200).crop((0, 400, 1654, 800)))
-    yield "500 scanned pages", encoded(first, "PDF", save_all=True, append_images=[page] * 499)
-
-
 def _peak_megabytes(daemon):
     """The highest that any worker has reached since the last call."""
     peaks = [0]
@@ -47,22 +40,55 @@ def _peak_megabytes(daemon):
     return max(peaks) / 1000
 
 
-def long(scratch, data):
-    measure(scratch, data, _long_scan)
-
-
-def measure(scratch, data, scans=_scans):
+def _office(scratch):
+    """With Tesseract's seconds on one page, and that page."""
     office = Office(scratch)
     office.configure(workers=None)
     office.teach(COMPANY, "finance")
     (scratch / "page.png").write_bytes(page := encoded(specimens.letter(COMPANY, seed=1, dpi=300)))
     unit = peer(["tesseract", scratch / "page.png", "-"])
     print(f"The unit is Tesseract's time on one A4 page at 300 dpi: {unit:.2f} s")
+    return office, unit, page
+
+
+def long(scratch, data):
+    """500 scanned pages, and letters that arrive while they are read."""
+    office, unit, page = _office(scratch)
+    first, other = specimens.letter(COMPANY, dpi=200), specimens.letter(None, dpi=200).convert("L")
+    content = encoded(first, "PDF", save_all=True, append_images=[other] * 499)
+
+    def placed(name, content):
+        office.drop(name, content)
+        return until(lambda: not any(office.inbox.iterdir()))
+
+    def letter(number):
+        filed = placed(f"{number}", page + b"%d" % number)
+        unread = f"SELECT * FROM documents WHERE original_name = '{number}' AND text IS NULL"
+        return filed / unit, (filed + until(lambda: not office.rows(unread), 0.02)) / unit
+
+    with office.daemon() as daemon:
+        times = {"alone": [letter(number) for number in range(7)]}
+        began = time.perf_counter()
+        filed = placed("long", content)
+        times["behind it"] = [letter(number) for number in range(7, 14)]
+        peaks = [0]
+        until(lambda: peaks.append(_peak_megabytes(daemon)) or not office.rows("SELECT * FROM chores"), 0.5)
+        indexed = time.perf_counter() - began
+    print(
+        f"500 pages: placed {filed / unit:.2f}, searchable {indexed / unit:.0f}, worker {max(peaks):.0f} MB"
+    )
+    for name, each in times.items():
+        filed, indexed = map(statistics.median, zip(*each, strict=True))
+        print(f"a letter {name}: placed {filed:.2f}, searchable {indexed:.1f}")
+
+
+def measure(scratch, data):
+    office, unit, page = _office(scratch)
     with office.daemon() as daemon:
         for name, content in [
             ("warm-up", page),
             ("warm-up photo", encoded(specimens.photo(), "JPEG")),
-            *scans(data),
+            *_scans(data),
         ]:
             office.drop(name, content)
             filed = until(lambda: not any(office.inbox.iterdir()))

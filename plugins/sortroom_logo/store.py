@@ -4,6 +4,7 @@ import hashlib
 import io
 import logging
 import os
+import random
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -35,7 +36,8 @@ class Store:
     def load(self, samples: Sequence[Sample]) -> list[tuple[Sample, list[Array]]]:
         """The arrays of each usable sample. The others are logged and left out."""
         keys = [(sample.path, sample.stamp) for sample in samples]
-        self._known = {key: self._known.get(key) or self._fetch(key[0]) for key in keys}
+        mixed = random.sample(keys, len(keys))  # so that workers which start together share the computing
+        self._known = {key: self._known.get(key) or self._fetch(key[0]) for key in mixed}
         self._prune({name for name, _ in self._known.values()})
         return [(s, arrays) for s, key in zip(samples, keys, strict=True) if (arrays := self._known[key][1])]
 

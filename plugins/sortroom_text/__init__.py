@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import field_validator
 
 from sortroom import Analyzer, Finding, Section, hookimpl
+from sortroom.errors import UnreadableScan
+from sortroom.routing.evidence import PROBLEM
 from sortroom_text import installation
 
 if TYPE_CHECKING:
@@ -30,12 +32,9 @@ class TextSettings(Section):
     @field_validator("languages", mode="before")
     @classmethod
     def _languages_are_installed(cls, value: object) -> str:
-        wanted = re.findall(r"[\w/]+", str(value))  # a YAML list, or with plus signs or commas
-        if folder := installation.language_folder():
-            installed = installation.languages(folder)
-            for language in set(wanted).difference(installed):
-                raise ValueError(f"Tesseract has {', '.join(installed)}, but no `{language}`. Install it")
-        return "+".join(wanted)
+        wanted = "+".join(re.findall(r"[\w/]+", str(value)))  # a YAML list, or with plus signs or commas
+        installation.require(wanted)
+        return wanted
 
 
 class Text(Analyzer):
@@ -47,9 +46,12 @@ class Text(Analyzer):
         from sortroom_text.reading import read_page
 
         for page in scan.pages:
-            yield Finding(
-                "text", read_page(page, self.settings.engine, self.settings.languages), page=page.number
-            )
+            try:
+                text = read_page(page, self.settings.engine, self.settings.languages)
+            except UnreadableScan as error:  # the other pages can still be found, but no rule may trust them
+                text, reason = "", f"the text of page {page.number} is missing: {error}"
+                yield Finding(PROBLEM, reason, page=page.number, details={"keys": ["text"]})
+            yield Finding("text", text, page=page.number)
 
 
 @hookimpl

@@ -19,5 +19,10 @@ def language_folder() -> Path | None:
     return Path(named[1]).absolute() if named else None
 
 
-def languages(folder: Path) -> list[str]:
-    return sorted(str(file.relative_to(folder).with_suffix("")) for file in folder.rglob("*.traineddata"))
+def require(languages: str) -> None:
+    """Raise ValueError if Tesseract is installed without one of these, given as in `eng+deu`."""
+    if folder := language_folder():
+        files = folder.rglob("*.traineddata")
+        installed = sorted(str(file.relative_to(folder).with_suffix("")) for file in files)
+        for language in set(languages.split("+")).difference(installed):
+            raise ValueError(f"Tesseract has {', '.join(installed)}, but no `{language}`. Install it")

@@ -9,7 +9,7 @@ import numpy as np
 from tesserocr import OEM, PSM, LeptLogLevel, PyTessBaseAPI, set_leptonica_log_level
 
 from sortroom.pages import Pixels
-from sortroom_text.installation import language_folder
+from sortroom_text import installation
 
 # Its time goes with a line's width, so pages are narrowed until the usual letter is this many pixels wide.
 LETTER_WIDTH = 9.5
@@ -42,8 +42,11 @@ def read(pixels: Pixels, dpi: float, languages: str, *, sparse: bool = False) ->
 
 @cache
 def _engine(languages: str) -> PyTessBaseAPI:
+    installation.require(languages)
     set_leptonica_log_level(LeptLogLevel.NONE)  # it reports harmless layout guesses as errors
-    return PyTessBaseAPI(str(language_folder()), languages, oem=OEM.LSTM_ONLY, variables=VARIABLES)
+    return PyTessBaseAPI(
+        str(installation.language_folder()), languages, oem=OEM.LSTM_ONLY, variables=VARIABLES
+    )
 
 
 def _narrowed(pixels: Pixels) -> Pixels:

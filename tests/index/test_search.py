@@ -92,3 +92,12 @@ def test_csv_cannot_carry_a_formula(room, receive):
     content = b"".join(spreadsheet.lines(room.index.search("total"))).decode("utf-8-sig")
     [row] = csv.DictReader(io.StringIO(content))
     assert (row["original_name"], row["snippet"]) == ("'=HYPERLINK(\"x\");'@SUM(1).pdf", "'-2+3 is the total")
+
+
+def test_counts_leave_out_a_status_that_no_document_has(room, receive):
+    assert room.index.counts() == {}
+    receive(content=b"twice"), receive(content=b"twice")
+    assert room.index.counts() == {"duplicate": 1, "review": 1}
+    receive(sender="Bank"), receive(sender="Bank")
+    assert room.index.counts() == {"duplicate": 1, "filed": 2, "review": 1}
+    assert room.index.counts("sender") == {"Bank": 2}

@@ -4,6 +4,7 @@ import signal
 import psutil
 
 from sortroom import specimens
+from sortroom.mailroom import Mailroom, teaching
 from tests.office import encoded, eventually, letter, only, scan
 
 
@@ -52,6 +53,21 @@ def test_analyze_shows_the_decision_and_moves_nothing(office):
     assert office.files("evidence")["a-page1.png"].startswith(b"\x89PNG")
     assert path.exists()
     assert office.rows() == []
+
+
+def test_logo_search_goes_through_the_index_in_windows_from_the_newest(office, monkeypatch):
+    office.configure(settings=only("logo"))
+    for seed, company in enumerate(["Kestrel Freight"] * 2 + ["Halcyon Energy"] + ["Kestrel Freight"] * 2):
+        office.drop(f"{seed}.png", letter(company, seed=seed))
+    kestrel = {row["id"] for name, row in office.drain().items() if name != "2.png"}
+    specimens.logo("Kestrel Freight").save(office.root / "logo.png")
+    monkeypatch.setattr(teaching, "LOGO_WINDOW", 2)
+
+    with Mailroom(office.config) as room:
+        windows = [set(ids) for ids in teaching.find_logo(room, office.root / "logo.png")]
+
+    assert windows == [kestrel & ids for ids in ({4, 5}, {2, 3}, {1})]
+    assert len(office.json("search", "--logo", "logo.png", "--limit", 3)) == 3
 
 
 def test_discovered_senders_are_named_once_and_their_waiting_scans_filed(office):

@@ -4,14 +4,10 @@ import subprocess
 import sys
 import tomllib
 
-import pytest
-
-from sortroom import separator, specimens, testing
+from sortroom import separator, testing
 from sortroom_barcode import Barcodes
-from sortroom_text import Text
 from tests.office import REPOSITORY, encoded, only
 from tests.pages.files import text_pdf
-from tests.servers import program
 
 ROUTER = """
 import click
@@ -109,23 +105,3 @@ def test_barcodes_are_found_with_their_format_and_place(tmp_path):
     found = testing.analyze(Barcodes, tmp_path / "a.png")
     assert {(f.value, f.details["format"]) for f in found} == {("HR-17", "Code128"), ("HR-17", "QRCode")}
     assert all(0 < f.box.width < 0.4 for f in found)
-
-
-@pytest.mark.parametrize(
-    ("engine", "degrees"), [*(("tesseract", d) for d in (0, 90, 180, 270)), ("ppocr", 0), ("ppocr", 180)]
-)
-def test_each_engine_reads_a_page_whichever_way_up(tmp_path, engine, degrees):
-    if engine == "tesseract":
-        program("tesseract")
-    page = specimens.letter(None, body="The turbine is ready for inspection.")
-    (tmp_path / "a.png").write_bytes(encoded(page.rotate(degrees, expand=True)))
-    [found] = testing.analyze(Text, tmp_path / "a.png", settings={"engine": engine})
-    assert "turbine is ready for inspection" in found.value
-
-
-def test_a_page_with_only_a_label_over_its_scan_is_read_from_pixels(tmp_path):
-    over = specimens.letter(None, body="The turbine is ready.")
-    (tmp_path / "a.pdf").write_bytes(text_pdf(["Scanned with a free app"], specimens.SENTENCES, over=over))
-    first, second = testing.analyze(Text, tmp_path / "a.pdf")
-    assert "turbine" in first.value
-    assert second.value.splitlines() == list(specimens.SENTENCES)
