@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from . import poses
 from .colours import colouring
 from .features import Keypoints, keypoints, outline
-from .ink import PRINTED, Array, Rect, blurred, inked_area, opened, resized, stretched
+from .ink import PRINTED, Array, Rect, blurred, darkest_channel, inked_area, opened, resized, stretched
 from .template import MARGIN, PLAIN, SIZE, Template
 from .verify import likeness
 
@@ -74,7 +74,7 @@ def read_picture(file: IO[bytes]) -> Array:
     image.thumbnail((LONGEST, LONGEST))
     pixels = np.asarray(image, np.float32)
     colour, cover = pixels[..., :3], pixels[..., 3:] / 255
-    visible = np.sum(cover[..., 0] * (colour.min(axis=2) < 255 - PRINTED / 2))
+    visible = np.sum(cover[..., 0] * (darkest_channel(colour) < 255 - PRINTED / 2))
     if cover.min() == 0 and visible < 0.1 * cover.sum():
         colour = np.zeros_like(colour)
     return np.asarray(colour * cover + 255 * (1 - cover), np.uint8)
@@ -82,7 +82,7 @@ def read_picture(file: IO[bytes]) -> Array:
 
 def trimmed(rgb: Array) -> Array:
     """Without the paper around the mark."""
-    area = inked_area(_ink(rgb.min(axis=2)))
+    area = inked_area(_ink(darkest_channel(rgb)))
     return area.cut(rgb) if area.area else rgb
 
 
@@ -92,7 +92,7 @@ def renditions(rgb: Array) -> list[Rendition]:
     Empty if the picture is featureless.
     """
     rgb = trimmed(rgb)
-    inks = [_ink(rgb.min(axis=2))]
+    inks = [_ink(darkest_channel(rgb))]
     if Template.of(inks[0]).is_featureless:
         return []
     if colouring(rgb).size:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from .ink import Array
+from .ink import Array, channel_spread, darkest_channel
 from .paper import colour_features
 
 # A mark has colour if this share of it has RGB channels this far apart, which fringes do not reach.
@@ -16,7 +16,7 @@ OTHER_COLOUR, COLOUR_MARGIN = 50.0, 15.0
 def colouring(rgb: Array) -> Array:
     """The colour features of a mark on white paper. Empty if it has no colour."""
     soft = cv2.blur(rgb, (3, 3))
-    if np.mean(np.ptp(soft, axis=2) > COLOURED_SPREAD) < COLOURED_SHARE:
+    if np.mean(channel_spread(soft) > COLOURED_SPREAD) < COLOURED_SHARE:
         return np.empty(0, np.float32)
     return colour_features(soft)
 
@@ -34,6 +34,6 @@ def colour_distance(first: Array, second: Array) -> float | None:
 def on_white(rgb: Array, paper: Array) -> Array:
     """Take out the tint of the paper and the lamp, as seen in the lightest pixels of `paper`."""
     pixels = paper.reshape(-1, 3)
-    lightness = pixels.min(axis=1)
+    lightness = darkest_channel(pixels)
     white = np.median(pixels[lightness >= np.percentile(lightness, 80)], axis=0)
     return np.asarray(np.minimum(rgb * (255 / np.maximum(white, 1)), 255), np.uint8)

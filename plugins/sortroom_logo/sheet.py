@@ -11,7 +11,7 @@ from sortroom.pages import Page
 from . import poses
 from .background import page_ink, reverse_dark_panels
 from .colours import on_white
-from .ink import Array, Rect
+from .ink import Array, Rect, darkest_channel
 from .pieces import Pieces
 from .regions import Region, find_regions
 
@@ -33,8 +33,7 @@ class Sheet:
         if not page.is_colour:
             return cls(page.grey(dpi=dpi))
         rgb = page.colour(dpi=dpi)
-        red, green, blue = cv2.split(rgb)
-        return cls(cv2.min(cv2.min(red, green), blue), rgb)  # so that yellow is ink too
+        return cls(darkest_channel(rgb), rgb)
 
     @cached_property
     def pieces(self) -> Pieces:

@@ -14,7 +14,7 @@ from sortroom.pages import Page, Scan
 from . import artwork, spotting
 from .colours import OTHER_COLOUR, on_white
 from .gallery import Gallery
-from .ink import PRINTED, Array, Rect, closed, inked_area, resized, stretched
+from .ink import PRINTED, Array, Rect, channel_spread, closed, darkest_channel, inked_area, resized, stretched
 from .letterhead import head_regions
 from .pieces import LETTER_AREA
 from .sheet import Sheet
@@ -60,7 +60,7 @@ def taught_as(rgb: Array, gallery: Gallery) -> str | None:
     """The sender that this sample is already recognised as, were it printed on an empty page."""
     rgb = resized(rgb, TRIAL_SIZE / sqrt(rgb.shape[0] * rgb.shape[1]))
     page = np.pad(rgb, ((TRIAL_SIZE,) * 2, (TRIAL_SIZE,) * 2, (0, 0)), constant_values=255)
-    sheet = Sheet(page.min(axis=2), page)
+    sheet = Sheet(darkest_channel(page), page)
     mark = Rect.of(page).grown(-TRIAL_SIZE)
     guesses = gallery.by_keypoints([spotting.view(sheet, mark)]) + gallery.by_outline(sheet.ink, [mark])
     for match in spotting.spot(sheet, gallery, guesses):
@@ -71,7 +71,7 @@ def taught_as(rgb: Array, gallery: Gallery) -> str | None:
 
 def as_png(rgb: Array) -> bytes:
     file = io.BytesIO()
-    Image.fromarray(rgb if np.ptp(rgb, axis=2).any() else rgb[..., 0]).save(file, "PNG")
+    Image.fromarray(rgb if channel_spread(rgb).any() else rgb[..., 0]).save(file, "PNG")
     return file.getvalue()
 
 
