@@ -28,12 +28,12 @@ def _office(scratch, data, **keys):
 def backlog(scratch, data):
     office, rows = _office(scratch, data)
     rows = sorted(rows, key=lambda row: row["expect"] != "file")[:BACKLOG]
-    some = [row["path"] for row in rows[::10]]
-    peers = {
-        "OCRmyPDF": len(some)
-        / peer(*([*OCRMYPDF.split(), path, scratch / f"{path.stem}.pdf"] for path in some)),
-        "Tesseract": len(some) / peer(*(["tesseract", path, "-"] for path in some)),
+    paths = [row["path"] for row in rows]
+    commands = {
+        "OCRmyPDF": ([*OCRMYPDF.split(), path, scratch / f"{path.stem}.pdf"] for path in paths),
+        "Tesseract": (["tesseract", path, "-"] for path in paths),
     }
+    peers = {name: BACKLOG / peer(*each) for name, each in commands.items()}
     for row in rows:
         office.drop(row["file"], row["path"].read_bytes())
     with office.start("run", "--once") as process:
@@ -42,7 +42,7 @@ def backlog(scratch, data):
     print(", ".join(f"{name} {rate:.2f} pages/s" for name, rate in peers.items()))
     for stage, took in (("filed", filed), ("searchable", indexed)):
         ratios = ", ".join(f"{BACKLOG / took / rate:.1f} x {name}" for name, rate in peers.items())
-        print(f"{stage}: {BACKLOG / took:.1f} pages/s, {ratios}")
+        print(f"{stage}: {BACKLOG / took:.2f} pages/s, {ratios}")
 
 
 def senders(scratch, data):

@@ -12,8 +12,8 @@ from sortroom.pages import Pixels
 from sortroom_text import installation
 
 # Its time goes with a line's width, so pages are narrowed until the usual letter is this many pixels wide.
-LETTER_WIDTH = 9.5
-NARROWING = (0.62, 0.85)  # below the first, digits in small print are lost
+LETTER_WIDTH = 10.5  # any less, and the words of tightly set type run together
+NARROWEST = 0.62  # of the width: below it, digits in small print are lost
 LETTER_HEIGHTS = (8, 40)  # pixels at 200 dpi: from 6-point to 24-point print
 LOWEST_DPI = 70  # that Tesseract believes
 VARIABLES = {
@@ -56,5 +56,5 @@ def _narrowed(pixels: Pixels) -> Pixels:
     outlines = [each for n, each in enumerate(outlines) if tree[0, n, 3] < 0]  # without the holes
     widths, heights = np.array([cv2.boundingRect(each)[2:] for each in outlines], int).reshape(-1, 2).T
     letters = widths[(heights >= LETTER_HEIGHTS[0]) & (heights <= LETTER_HEIGHTS[1])]
-    factor = np.clip(LETTER_WIDTH / np.median(letters), *NARROWING) if len(letters) else 1
+    factor = np.clip(LETTER_WIDTH / np.median(letters), NARROWEST, 1) if len(letters) else 1
     return np.asarray(cv2.resize(pixels, (max(round(factor * pixels.shape[1]), 1), len(pixels))), np.uint8)

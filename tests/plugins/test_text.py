@@ -32,6 +32,11 @@ def test_each_engine_reads_a_page_whichever_way_up(read, engine, degrees):
     assert BODY in read(encoded(page), engine=engine)[0]
 
 
+def test_tightly_set_words_stay_apart(read):
+    text = read(encoded(specimens.letter("Halcyon Energy", body=BODY, seed=1)), engine="tesseract")[0]
+    assert all(phrase in " ".join(text.split()) for phrase in ("14 March 2024", "Thank you for your order"))
+
+
 def test_a_page_with_only_a_label_over_its_scan_is_read_from_pixels(read):
     over = specimens.letter(None, body=BODY)
     first, second = read(text_pdf(["Scanned with a free app"], specimens.SENTENCES, over=over))
