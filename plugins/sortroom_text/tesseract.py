@@ -1,6 +1,7 @@
 """Tesseract as a library, loaded once: as a program, it takes a sixth of a page's time to start."""
 
 import os
+from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 
@@ -16,6 +17,7 @@ LETTER_WIDTH = 10.5  # any less, and the words of tightly set type run together
 NARROWEST = 0.62  # of the width: below it, digits in small print are lost
 LETTER_HEIGHTS = (8, 40)  # pixels at 200 dpi: from 6-point to 24-point print
 LOWEST_DPI = 70  # that Tesseract believes
+WORD_LEVEL = "5"  # of a row in its table. A picture is listed as a blank word
 VARIABLES = {
     "textord_tabfind_find_tables": "0",  # these three: just the words
     "textord_all_prop": "1",
@@ -25,8 +27,17 @@ VARIABLES = {
 }
 
 
-def read(pixels: Pixels, dpi: float, languages: str, *, sparse: bool = False) -> tuple[str, float]:
-    """The text of a grey page, and the mean confidence of its words, of 100."""
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    confidence: float
+    """The mean over its words, of 100."""
+    pictured: float
+    """The share of the page that was taken for pictures, and so not read."""
+
+
+def read(pixels: Pixels, dpi: float, languages: str, *, sparse: bool = False) -> Reading:
+    """Read a grey page. `sparse` looks for words everywhere, and not for columns and pictures."""
     narrow, engine = _narrowed(np.ascontiguousarray(pixels)), _engine(languages)
     height, width = narrow.shape
     engine.SetPageSegMode(PSM.SPARSE_TEXT if sparse else PSM.AUTO)
@@ -34,10 +45,15 @@ def read(pixels: Pixels, dpi: float, languages: str, *, sparse: bool = False) ->
     engine.SetSourceResolution(round(max(dpi, LOWEST_DPI)))
     table = engine.GetTSVText(0)
     engine.Clear()
-    rows = (line.split("\t") for line in table.splitlines())
-    words = [row for row in rows if len(row) == 12 and row[11].strip()]
+    # Columns 2 to 4 name the line; then come the number, the box, the confidence and the word itself.
+    rows = [row for line in table.splitlines() if (row := line.split("\t"))[0] == WORD_LEVEL]
+    words, pictures = [r for r in rows if r[11].strip()], [r for r in rows if not r[11].strip()]
     lines = (" ".join(row[11] for row in line) for _, line in groupby(words, key=lambda row: row[2:5]))
-    return "\n".join(lines), sum(float(row[10]) for row in words) / max(len(words), 1)
+    return Reading(
+        "\n".join(lines),
+        sum(float(row[10]) for row in words) / max(len(words), 1),
+        sum(int(row[8]) * int(row[9]) for row in pictures) / narrow.size,
+    )
 
 
 @cache

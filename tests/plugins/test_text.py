@@ -1,5 +1,7 @@
 import io
 
+import cv2
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -35,6 +37,14 @@ def test_each_engine_reads_a_page_whichever_way_up(read, engine, degrees):
 def test_tightly_set_words_stay_apart(read):
     text = read(encoded(specimens.letter("Halcyon Energy", body=BODY, seed=1)), engine="tesseract")[0]
     assert all(phrase in " ".join(text.split()) for phrase in ("14 March 2024", "Thank you for your order"))
+
+
+def test_print_on_a_speckled_ground_is_not_passed_over_as_a_picture(read):
+    pixels = np.array(specimens.letter(None, body=BODY, dpi=200).convert("L"))[400:1400]
+    clear = cv2.erode(pixels, np.ones((25, 25), np.uint8)) < 128  # as a copier leaves it around letters
+    pixels[(np.random.default_rng(0).random(pixels.shape) < 0.2) & ~clear] = 0
+    text = read(encoded(Image.fromarray(pixels), dpi=(200, 200)), engine="tesseract")[0]
+    assert "turbine" in text
 
 
 def test_a_page_with_only_a_label_over_its_scan_is_read_from_pixels(read):
