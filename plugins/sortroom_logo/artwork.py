@@ -8,10 +8,12 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
+from sortroom.pages.channels import darkest_channel
+
 from . import poses
 from .colours import colouring
 from .features import Keypoints, keypoints, outline
-from .ink import PRINTED, Array, Rect, blurred, darkest_channel, inked_area, opened, resized, stretched
+from .ink import PRINTED, Array, Rect, blurred, inked_area, opened, resized, stretched
 from .template import MARGIN, PLAIN, SIZE, Template
 from .verify import likeness
 

@@ -3,7 +3,9 @@
 import cv2
 import numpy as np
 
-from .ink import Array, channel_spread, darkest_channel
+from sortroom.pages.channels import channel_spread, darkest_channel
+
+from .ink import Array
 from .paper import colour_features
 
 # A mark has colour if this share of it has RGB channels this far apart, which fringes do not reach.

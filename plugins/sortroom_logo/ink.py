@@ -68,16 +68,6 @@ class Rect(NamedTuple):
         return shared / max(self.area + other.area - shared, 1)
 
 
-def darkest_channel(rgb: Array) -> Array:
-    """Tones in which yellow is ink too. NumPy's `min` takes twenty times as long across channels."""
-    return np.asarray(np.minimum(np.minimum(rgb[..., 0], rgb[..., 1]), rgb[..., 2]))
-
-
-def channel_spread(rgb: Array) -> Array:
-    """How far each pixel is from grey."""
-    return np.asarray(~darkest_channel(~rgb) - darkest_channel(rgb))
-
-
 def stretched(ink: Array, where: Array | None = None) -> Array:
     """Bring faded print up to full ink, judging by the print that `where` marks."""
     counts = cv2.calcHist([ink], [0], where, [256], [0, 256]).ravel()[2 * GRAIN :].cumsum()

@@ -7,11 +7,12 @@ import cv2
 
 from sortroom.findings import Box
 from sortroom.pages import Page
+from sortroom.pages.channels import darkest_channel
 
 from . import poses
 from .background import page_ink, reverse_dark_panels
 from .colours import on_white
-from .ink import Array, Rect, darkest_channel
+from .ink import Array, Rect
 from .pieces import Pieces
 from .regions import Region, find_regions
 

@@ -10,11 +10,12 @@ from PIL import Image
 from sortroom.errors import SortroomError
 from sortroom.findings import Box
 from sortroom.pages import Page, Scan
+from sortroom.pages.channels import channel_spread, darkest_channel
 
 from . import artwork, spotting
 from .colours import OTHER_COLOUR, on_white
 from .gallery import Gallery
-from .ink import PRINTED, Array, Rect, channel_spread, closed, darkest_channel, inked_area, resized, stretched
+from .ink import PRINTED, Array, Rect, closed, inked_area, resized, stretched
 from .letterhead import head_regions
 from .pieces import LETTER_AREA
 from .sheet import Sheet

@@ -17,7 +17,6 @@ from pydantic import (
 )
 
 OUTPUTS = ("departments", "review", "duplicates", "failed", "originals")
-DEFAULT_PATH = "{{ date }}_{{ sender }}_{{ name }}"
 ONLY_ASKING = "only asking"
 """The context of a load that files nothing, and so is spared the slow imports that check paths."""
 
@@ -155,7 +154,7 @@ class Config(Section):
     workers: int | None = Field(default=None, gt=0)
     file_mode: int | None = None
     file_group: str | None = None
-    path: Template = DEFAULT_PATH
+    path: Template = "{{ date }}_{{ sender }}_{{ name }}"
     rules: tuple[Rule, ...] = ()
     settings: dict[str, dict[str, Any]] = {}
     desk: Desk = Field(default_factory=Desk)

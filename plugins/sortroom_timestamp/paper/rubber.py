@@ -12,6 +12,7 @@ import numpy as np
 
 from sortroom import ocr
 from sortroom.ocr import Pixels, Reading, Region
+from sortroom.pages.channels import channel_spread
 from sortroom_timestamp.certainty import SURE, certainty, surer
 from sortroom_timestamp.grammar.dates import Grammar, WrittenDate
 from sortroom_timestamp.grammar.names import fold
@@ -88,9 +89,7 @@ def _suspects(sheet: Sheet) -> Iterator[_Suspect]:
 
 def _coloured_ink(colour: Pixels) -> Pixels:
     """The page with only its coloured marks, which frees a stamp from the print under it."""
-    red, green, blue = cv2.split(colour)
-    chroma = cv2.subtract(cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue))
-    return cv2.bitwise_not(cv2.convertScaleAbs(chroma, alpha=_COLOUR_GAIN))
+    return cv2.bitwise_not(cv2.convertScaleAbs(channel_spread(colour), alpha=_COLOUR_GAIN))
 
 
 def _is_band_shaped(phrase: Phrase, layout: Layout) -> bool:
