@@ -10,9 +10,9 @@ import pytest
 from hypothesis import settings
 
 from sortroom.findings import Finding
+from sortroom.jobs import Analysis
 from sortroom.mailroom import Mailroom, intake
 from sortroom.routing.evidence import Origin
-from sortroom.work.jobs import Analysis
 from tests import servers
 from tests.office import Office
 

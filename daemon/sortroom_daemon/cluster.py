@@ -17,9 +17,9 @@ from sortroom import senders
 from sortroom.config import Config
 from sortroom.errors import ConfigError, SortroomError, Unavailable
 from sortroom.hashing import sha256
+from sortroom.jobs import Analysis, Job, from_json, to_json
 from sortroom.words import storable
 from sortroom.work import tasks
-from sortroom.work.jobs import Analysis, Job, from_json, to_json
 from sortroom.work.loading import drop_ins
 from sortroom.work.pool import Pool
 

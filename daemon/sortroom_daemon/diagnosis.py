@@ -15,7 +15,7 @@ from sortroom.filing.mounts import Mounts
 from sortroom.index import Index
 from sortroom.work import tasks
 from sortroom.work.pool import Pool
-from sortroom_daemon.service import pulse
+from sortroom_daemon import pulse
 
 LOW_DISK_BYTES = 10**9  # the largest scan by default
 

@@ -10,7 +10,7 @@ from pydantic import field_validator
 
 from sortroom import Analyzer, Finding, Section, hookimpl
 from sortroom.errors import UnreadableScan
-from sortroom.routing.evidence import PROBLEM
+from sortroom.findings import PROBLEM
 from sortroom_text import installation
 
 if TYPE_CHECKING:

@@ -34,7 +34,7 @@ def _listed(value: Any) -> Any:
 def _folder_name(name: str, info: ValidationInfo) -> str:
     if info.context == ONLY_ASKING:
         return name
-    from sortroom.routing.names import require_folder_name
+    from sortroom.names import require_folder_name
 
     return require_folder_name(name)
 
@@ -42,7 +42,7 @@ def _folder_name(name: str, info: ValidationInfo) -> str:
 def _template(source: str, info: ValidationInfo) -> str:
     if info.context == ONLY_ASKING:
         return source
-    from sortroom.routing.templates import check
+    from sortroom.templates import check
 
     return check(source)
 

@@ -6,6 +6,11 @@ from typing import Any, NamedTuple
 
 from sortroom.errors import SortroomError
 
+PROBLEM = "problem"
+"""The key of the finding that stands in for those of a failed analyzer. Its details list their keys."""
+PERSON = "person"
+"""The analyzer named in a correction."""
+
 
 class Box(NamedTuple):
     """A rectangle in fractions of the page as it is displayed, from the top left."""

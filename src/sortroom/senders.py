@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sortroom.errors import SortroomError
-from sortroom.routing.names import free_path, require_folder_name
+from sortroom.names import free_path, require_folder_name
 from sortroom.words import fold
 
 OWN = "_own"

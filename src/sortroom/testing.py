@@ -6,12 +6,12 @@ from typing import Any
 from sortroom.config import Config
 from sortroom.configfile import validate
 from sortroom.findings import Finding
+from sortroom.jobs import Job
 from sortroom.pages import open_scan
 from sortroom.plugin import Analyzer, LogoAnalyzer
 from sortroom.routing.evidence import Evidence, Origin
 from sortroom.senders import samples
 from sortroom.work.examination import Examination
-from sortroom.work.jobs import Job
 from sortroom.work.toolkit import Toolkit
 
 

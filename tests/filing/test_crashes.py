@@ -12,9 +12,9 @@ from sqlalchemy import Connection
 from sortroom.filing import disk
 from sortroom.filing.journal import Changed
 from sortroom.findings import Finding
+from sortroom.jobs import Analysis, Part
 from sortroom.mailroom import Mailroom, corrections, intake, upkeep
 from sortroom.routing.evidence import Origin
-from sortroom.work.jobs import Analysis, Part
 from tests.office import eventually, scan
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork")

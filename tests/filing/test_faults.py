@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from sortroom.routing.names import safe_name
+from sortroom.names import safe_name
 from tests.office import eventually, scan
 
 

@@ -4,8 +4,8 @@ from contextlib import ExitStack
 import psutil
 
 from sortroom.findings import Box, Finding
+from sortroom.jobs import Analysis, Job, Part, from_json, to_json
 from sortroom.routing.evidence import Origin
-from sortroom.work.jobs import Analysis, Job, Part, from_json, to_json
 from tests import servers
 from tests.office import eventually, letter, only, scan
 

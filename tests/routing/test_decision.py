@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from sortroom.config import Config
 from sortroom.findings import Finding
+from sortroom.names import free_path, safe_name
 from sortroom.routing.decision import decide, destination
 from sortroom.routing.evidence import Evidence, Origin
-from sortroom.routing.names import free_path, safe_name
 
 BANK = Finding("sender", "Bank", 0.9, details={"departments": ["finance"]})
 ORIGIN = Origin("scan.pdf", "fax", "north/urgent", "2025-01-31")

@@ -120,8 +120,8 @@ def show(workspace: Workspace, id: int, text: bool, as_json: bool) -> None:
 def status(workspace: Workspace, as_json: bool) -> None:
     """Say whether the daemon runs, what waits and what has been placed."""
     from sortroom.index import overview
+    from sortroom_daemon import pulse
     from sortroom_daemon.inbox import listing
-    from sortroom_daemon.service import pulse
 
     index = workspace.index()
     running = pulse.is_running(index.config)

@@ -15,7 +15,7 @@ from sortroom_daemon.cli.common import Workspace, command, count, json_option, p
 if TYPE_CHECKING:
     from sortroom.config import Config
     from sortroom.index import Document
-    from sortroom_daemon.service.pulse import Pulse
+    from sortroom_daemon.pulse import Pulse
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -139,7 +139,7 @@ def copy_index(workspace: Workspace, url: str) -> None:
 
     from sortroom.index import copying
     from sortroom.index.database import Database
-    from sortroom_daemon.service.pulse import is_running
+    from sortroom_daemon.pulse import is_running
 
     index = workspace.index()
     if is_running(index.config):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from sortroom.mailroom import Mailroom
 from sortroom_daemon.desk import access
-from sortroom_daemon.service.pulse import Pulse
+from sortroom_daemon.pulse import Pulse
 
 log = logging.getLogger("sortroom")
 STOP_SECONDS = 2

@@ -21,7 +21,7 @@ from sortroom.index import Document
 from sortroom.index.documents import as_json
 from sortroom.index.schema import documents
 from sortroom.mailroom import Mailroom, corrections, revisiting, teaching
-from sortroom.routing.names import free_path, safe_name
+from sortroom.names import free_path, safe_name
 from sortroom_daemon.desk.context import Room, Search, find_sample
 from sortroom_daemon.inbox.listing import is_mail
 

@@ -16,7 +16,7 @@ from sortroom.mailroom import Mailroom
 from sortroom.words import storable
 from sortroom_daemon.desk import api, monitoring, pages, pictures
 from sortroom_daemon.desk.guard import Guard, derived
-from sortroom_daemon.service.pulse import Pulse
+from sortroom_daemon.pulse import Pulse
 
 DRAWING_AT_ONCE = 2  # workers
 STATUSES: dict[type[Exception], int] = {NotFound: 404, Unavailable: 503}

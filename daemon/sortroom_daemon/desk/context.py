@@ -12,7 +12,7 @@ from sortroom.errors import NotFound
 from sortroom.index import Document
 from sortroom.index.search import finding_filters
 from sortroom.mailroom import Mailroom
-from sortroom_daemon.service.pulse import Pulse
+from sortroom_daemon.pulse import Pulse
 
 
 async def _room(request: Request) -> Any:

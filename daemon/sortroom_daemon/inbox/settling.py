@@ -9,8 +9,8 @@ from pathlib import Path
 
 from sortroom import posix
 from sortroom.config import Config, Inbox
+from sortroom.jobs import Analysis
 from sortroom.routing.evidence import Origin
-from sortroom.work.jobs import Analysis
 from sortroom_daemon.inbox.events import RENAMED, WRITING
 from sortroom_daemon.inbox.listing import Identity
 

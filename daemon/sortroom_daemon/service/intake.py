@@ -9,8 +9,8 @@ from pathlib import Path
 from sortroom.errors import Unavailable
 from sortroom.filing.journal import Changed
 from sortroom.index import Document
+from sortroom.jobs import Job
 from sortroom.mailroom import Mailroom, intake
-from sortroom.work.jobs import Job
 from sortroom_daemon.inbox import listing
 from sortroom_daemon.inbox.events import Hints
 from sortroom_daemon.inbox.settling import Arrival

@@ -10,17 +10,17 @@ from sortroom import posix
 from sortroom.config import Config
 from sortroom.errors import SortroomError, Unavailable
 from sortroom.index import Document
+from sortroom.jobs import PluginReport
 from sortroom.mailroom import Mailroom, upkeep
-from sortroom.work.jobs import PluginReport
 from sortroom.work.pool import Pool
-from sortroom_daemon.service.errands import Errands
+from sortroom_daemon.pulse import Pulse, publish_pauses
+from sortroom_daemon.service.background import Background
 from sortroom_daemon.service.intake import POLL_SECONDS, Intake
 from sortroom_daemon.service.pauses import Pauses
-from sortroom_daemon.service.pulse import Pulse, publish_pauses
 
 log = logging.getLogger("sortroom")
 DRAIN_PATIENCE = 30.0  # seconds that `run --once` waits for an unfinished file, or for a pause to end
-ERRAND_SECONDS = 0.2  # between looks at the index while scans keep the loop turning
+BACKGROUND_SECONDS = 0.2  # between looks at the index while scans keep the loop turning
 
 
 class Loop:
@@ -37,12 +37,12 @@ class Loop:
         self._config, self._pools, self._on_placed = config, pools, on_placed
         self._wakes: SimpleQueue[None] = SimpleQueue()  # unlike an Event, safe to use in a signal handler
         self._upkeep: Pauses[str] = Pauses()
-        self._kept_at = self._errands_at = self._progress_at = 0.0
+        self._kept_at = self._background_at = self._progress_at = 0.0
         self._exits = ExitStack()
         self.room = self._exits.enter_context(Mailroom(config, pools[0]))
         self._intake = Intake(self.room, self.wake, self._placed)
-        self._errands = Errands(self.room, pools[1], plugins, self.wake, self._placed)
-        for close in (self._errands.lanes.close, self._intake.close, pools[0].close, pools[1].close):
+        self._background = Background(self.room, pools[1], plugins, self.wake, self._placed)
+        for close in (self._background.lanes.close, self._intake.close, pools[0].close, pools[1].close):
             self._exits.callback(close)
         upkeep.sweep_parts(self.room)
         publish_pauses(config, [])
@@ -72,9 +72,9 @@ class Loop:
             self._guarded("journal", self._keep_house)
         wait = self._intake.step()
         scans_wait = bool(self._intake.unread)
-        if not scans_wait or now - self._errands_at >= ERRAND_SECONDS:
-            self._errands_at = now
-            self._guarded("errands", lambda: self._errands.step(scans_wait=scans_wait))
+        if not scans_wait or now - self._background_at >= BACKGROUND_SECONDS:
+            self._background_at = now
+            self._guarded("background", lambda: self._background.step(scans_wait=scans_wait))
         self._report()
         return wait
 
@@ -96,7 +96,7 @@ class Loop:
                     raise Unavailable(reason)
 
     def _report(self) -> None:
-        sources = (self._intake.pauses, self._errands.pauses, self._upkeep)
+        sources = (self._intake.pauses, self._background.pauses, self._upkeep)
         pauses = list(dict.fromkeys([*self._intake.troubles, *(r for each in sources for r in each.reasons)]))
         if pauses != self.pulse.pauses:
             for trouble in set(self._intake.troubles).difference(self.pulse.pauses):
@@ -110,7 +110,9 @@ class Loop:
 
     def _is_working(self) -> bool:
         intake = self._intake
-        fresh = any(key not in each.pauses for each in (intake, self._errands) for key in each.lanes.running)
+        fresh = any(
+            key not in each.pauses for each in (intake, self._background) for key in each.lanes.running
+        )
         return bool(fresh or intake.unread or any(wait <= DRAIN_PATIENCE for wait in intake.read.values()))
 
     def _is_drained(self) -> bool:

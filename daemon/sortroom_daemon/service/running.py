@@ -12,10 +12,10 @@ from sortroom.config import OUTPUTS, Config
 from sortroom.errors import ConfigError, SortroomError
 from sortroom.filing.mounts import Mounts
 from sortroom.index import Document
+from sortroom.jobs import PluginReport
 from sortroom.work import tasks
-from sortroom.work.jobs import PluginReport
 from sortroom.work.pool import Pool
-from sortroom_daemon.service.pulse import Pulse, daemon_lock
+from sortroom_daemon.pulse import Pulse, daemon_lock
 
 log = logging.getLogger("sortroom")
 

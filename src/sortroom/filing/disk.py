@@ -9,7 +9,7 @@ from pathlib import Path
 from sortroom import posix
 from sortroom.config import Config
 from sortroom.hashing import sha256
-from sortroom.routing.names import free_path
+from sortroom.names import free_path
 
 NO_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS, errno.EMLINK)  # FAT, some shares, another user's file
 

@@ -30,8 +30,8 @@ from sortroom.index import recording
 from sortroom.index.database import Database
 from sortroom.index.recording import Outcome
 from sortroom.index.schema import documents, moves
-from sortroom.routing.names import free_path
-from sortroom.work.jobs import Analysis
+from sortroom.jobs import Analysis
+from sortroom.names import free_path
 
 _THIS = moves.c.token == bindparam("this")
 _UNFINISHED = select(moves, documents.c.sha256).join(documents).order_by(moves.c.id)

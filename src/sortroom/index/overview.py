@@ -5,9 +5,9 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from sqlalchemy import func, select
 
+from sortroom.findings import PERSON
 from sortroom.index.reading import LARGEST_ID, Index
 from sortroom.index.schema import chores, documents
-from sortroom.routing.evidence import PERSON
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from sortroom.findings import Finding, best, full_text
+from sortroom.findings import PERSON, PROBLEM, Finding, best, full_text
 from sortroom.index.documents import to_finding
 from sortroom.index.schema import chores, documents, findings, history
 from sortroom.index.search import folded
-from sortroom.routing.evidence import PERSON, PROBLEM, Origin
+from sortroom.jobs import Analysis
+from sortroom.routing.evidence import Origin
 from sortroom.words import storable
-from sortroom.work.jobs import Analysis
 
 UNDOABLE = (
     "path",

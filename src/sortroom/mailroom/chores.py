@@ -9,14 +9,13 @@ from sqlalchemy import delete, select, update
 
 from sortroom.errors import SortroomError
 from sortroom.filing.journal import Changed
-from sortroom.findings import Finding
+from sortroom.findings import PROBLEM, Finding
 from sortroom.index import Document, recording
 from sortroom.index.schema import chores
+from sortroom.jobs import Analysis, PluginReport
 from sortroom.mailroom import revisiting
 from sortroom.mailroom.room import Mailroom
-from sortroom.routing.evidence import PROBLEM
 from sortroom.work import tasks
-from sortroom.work.jobs import Analysis, PluginReport
 from sortroom.work.pool import Pool
 
 log = logging.getLogger("sortroom")

@@ -5,15 +5,15 @@ from datetime import date
 from pathlib import Path
 
 from sortroom.errors import SortroomError
-from sortroom.findings import Finding
+from sortroom.findings import PERSON, Finding
 from sortroom.index import Document, recording
 from sortroom.index.recording import Outcome
 from sortroom.mailroom.intake import Verdict, is_named, verdict
 from sortroom.mailroom.revisiting import evidence_of
 from sortroom.mailroom.room import Mailroom
+from sortroom.names import require_folder_name
 from sortroom.routing.decision import Decision, decide
-from sortroom.routing.evidence import PERSON, Evidence
-from sortroom.routing.names import require_folder_name
+from sortroom.routing.evidence import Evidence
 from sortroom.words import fold
 
 MOVABLE = ("filed", "review", "failed", "duplicate")

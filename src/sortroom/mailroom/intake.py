@@ -11,11 +11,11 @@ from sortroom.errors import Unavailable
 from sortroom.filing.journal import Changed
 from sortroom.index import Document, recording
 from sortroom.index.recording import Outcome
+from sortroom.jobs import Analysis
 from sortroom.mailroom.room import Mailroom
 from sortroom.routing.decision import Decision, decide, destination
 from sortroom.routing.evidence import Evidence, Origin
 from sortroom.words import storable
-from sortroom.work.jobs import Analysis
 
 BY_SPLITTING = "splitting"
 

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from sortroom.index.documents import as_json
+from sortroom.jobs import Job
 from sortroom.mailroom import intake
 from sortroom.mailroom.room import Mailroom
+from sortroom.names import free_path, safe_name
 from sortroom.routing.evidence import Origin
-from sortroom.routing.names import free_path, safe_name
 from sortroom.work import tasks
-from sortroom.work.jobs import Job
 
 
 def origin_of(room: Mailroom, path: Path) -> Origin:

@@ -7,13 +7,13 @@ from sqlalchemy import ColumnElement, select
 
 from sortroom.errors import SortroomError
 from sortroom.filing.journal import Changed
-from sortroom.findings import Finding
+from sortroom.findings import PERSON, Finding
 from sortroom.index import Document, recording
 from sortroom.index.schema import documents
+from sortroom.jobs import FAILED, Analysis, Job
 from sortroom.mailroom import intake
 from sortroom.mailroom.room import Mailroom
-from sortroom.routing.evidence import PERSON, Evidence, Origin
-from sortroom.work.jobs import FAILED, Analysis, Job
+from sortroom.routing.evidence import Evidence, Origin
 from sortroom.work.pool import Pool
 
 

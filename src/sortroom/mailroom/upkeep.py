@@ -10,13 +10,13 @@ from pathlib import Path
 
 from sortroom.config import OUTPUTS, Config
 from sortroom.errors import SortroomError
+from sortroom.findings import PERSON
 from sortroom.hashing import sha256
 from sortroom.index import Document, copying, recording
 from sortroom.index.database import Database
 from sortroom.index.recording import Outcome
 from sortroom.index.schema import documents
 from sortroom.mailroom.room import Mailroom
-from sortroom.routing.evidence import PERSON
 from sortroom.words import storable
 
 BATCH = 2000  # documents read at a time

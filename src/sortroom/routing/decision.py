@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sortroom import templates
 from sortroom.config import Config, Rule
-from sortroom.routing import rules, templates
+from sortroom.names import safe_name, split_suffix
+from sortroom.routing import rules
 from sortroom.routing.evidence import Doubt, Evidence
-from sortroom.routing.names import safe_name, split_suffix
 
 FOLDERS = {"review": "review", "duplicate": "duplicates", "failed": "failed", "split": "originals"}
 BY_LOGO = "logo"

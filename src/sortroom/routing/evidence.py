@@ -3,12 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sortroom.findings import Finding, best, full_text
+from sortroom.findings import PERSON, PROBLEM, Finding, best, full_text
 
-PROBLEM = "problem"
-"""The key of the finding that stands in for those of a failed analyzer. Its details list their keys."""
-PERSON = "person"
-"""The analyzer named in what a person has entered."""
 ORIGIN_KEYS = ("name", "inbox", "subfolder")
 
 

@@ -8,14 +8,14 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from sortroom.findings import Box, Finding
+from sortroom.findings import PROBLEM, Box, Finding
+from sortroom.jobs import FAILED, READING, Job
+from sortroom.names import require_folder_name
 from sortroom.pages import Scan
 from sortroom.plugin import Analyzer, LogoAnalyzer, Router
 from sortroom.routing.decision import decide, destination
-from sortroom.routing.evidence import PROBLEM, Doubt, Evidence
-from sortroom.routing.names import require_folder_name
+from sortroom.routing.evidence import Doubt, Evidence
 from sortroom.words import storable
-from sortroom.work.jobs import FAILED, READING, Job
 from sortroom.work.loading import describe
 from sortroom.work.toolkit import Toolkit
 

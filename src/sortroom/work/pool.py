@@ -14,8 +14,8 @@ from sortroom import posix
 from sortroom.config import Config
 from sortroom.errors import ConfigError, SortroomError, Unavailable
 from sortroom.hashing import sha256
+from sortroom.jobs import READING, Analysis, Job
 from sortroom.work import tasks
-from sortroom.work.jobs import READING, Analysis, Job
 
 if TYPE_CHECKING:
     from sortroom.work.toolkit import Toolkit

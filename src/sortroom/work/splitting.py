@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from sortroom import posix
 from sortroom.config import Config, Split
+from sortroom.jobs import Part
+from sortroom.names import split_suffix
 from sortroom.pages import Scan
 from sortroom.routing.evidence import Evidence
-from sortroom.routing.names import split_suffix
-from sortroom.work.jobs import Part
 
 HEAD = 0.25  # of a page's height, in which a letterhead starts
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from sortroom.errors import IncompleteScan, UnreadableScan
 from sortroom.findings import Box, Finding
 from sortroom.hashing import sha256
+from sortroom.jobs import READING, Analysis, Job, PluginReport
 from sortroom.routing.evidence import Doubt, Evidence
-from sortroom.work.jobs import READING, Analysis, Job, PluginReport
 
 if TYPE_CHECKING:  # the daemon names these tasks, but only a worker may load their image libraries
     from sqlalchemy import ColumnElement

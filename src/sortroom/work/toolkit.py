@@ -3,15 +3,15 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from sortroom import senders
+from sortroom import senders, templates
 from sortroom.config import Config, Section
 from sortroom.configfile import suggest, validate
 from sortroom.errors import ConfigError, SortroomError
+from sortroom.jobs import READING, PluginReport
 from sortroom.plugin import Action, Analyzer, Extension, LogoAnalyzer, Router
-from sortroom.routing import rules, templates
+from sortroom.routing import rules
 from sortroom.routing.evidence import ORIGIN_KEYS
 from sortroom.work import loading
-from sortroom.work.jobs import READING, PluginReport
 
 
 class _Switch(Section):

@@ -8,7 +8,7 @@ from pathlib import Path
 from jinja2 import Template, TemplateSyntaxError, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from sortroom.routing.names import safe_name, split_suffix
+from sortroom.names import safe_name, split_suffix
 
 EXAMPLE = {
     "date": "2024-03-14",

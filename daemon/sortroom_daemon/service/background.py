@@ -5,17 +5,17 @@ from functools import partial
 
 from sortroom.index import Document
 from sortroom.index.schema import documents
+from sortroom.jobs import PluginReport
 from sortroom.mailroom import Mailroom, chores, revisiting
-from sortroom.work.jobs import PluginReport
 from sortroom.work.pool import Pool
 from sortroom_daemon.service.lanes import Lanes
 from sortroom_daemon.service.pauses import Pauses
 
-Errand = tuple[int, Callable[[], Document | None]]
+Work = tuple[int, Callable[[], Document | None]]
 
 
-class Errands:
-    """At most one at a time for each document. An errand returns the document if it has moved it."""
+class Background:
+    """At most one at a time for each document. Each returns the document if it has moved it."""
 
     def __init__(
         self,
@@ -41,9 +41,9 @@ class Errands:
             return
         retry = self.pauses.due()
         busy = {*self.lanes.running, *(id for id in self.pauses if id != retry)}
-        for id, errand in self._pending(busy, scans_wait):
+        for id, work in self._pending(busy, scans_wait):
             if id not in self.lanes.running:
-                self.lanes.start(id, errand)
+                self.lanes.start(id, work)
             if not self.lanes.free:
                 return
         if (
@@ -51,7 +51,7 @@ class Errands:
         ):  # someone else has done it
             self.pauses.clear(retry)
 
-    def _pending(self, busy: set[int], scans_wait: bool) -> Iterator[Errand]:
+    def _pending(self, busy: set[int], scans_wait: bool) -> Iterator[Work]:
         room, count, free = self._room, self._workers.size, documents.c.id.not_in(busy)
         for part in room.index.where(documents.c.status == "waiting", free, limit=count):
             yield part.id, partial(revisiting.place_part, room, part)

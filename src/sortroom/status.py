@@ -1,0 +1,35 @@
+"""Where a document stands, and who put it there."""
+
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    FILING = "filing"
+    """For the moment of its first move."""
+    WAITING = "waiting"
+    """Cut from a stack, and not yet placed."""
+    FILED = "filed"
+    REVIEW = "review"
+    DUPLICATE = "duplicate"
+    FAILED = "failed"
+    SPLIT = "split"
+
+
+FOLDERS = {
+    Status.FILED: "departments",
+    Status.REVIEW: "review",
+    Status.DUPLICATE: "duplicates",
+    Status.FAILED: "failed",
+    Status.SPLIT: "originals",
+}
+"""The config's key for the folder of each status."""
+
+
+class By(StrEnum):
+    """What `decided_by` holds, besides the title of a rule or a plugin."""
+
+    LOGO = "logo"
+    PERSON = "person"
+    HASH = "hash"
+    READING = "reading"
+    SPLITTING = "splitting"
