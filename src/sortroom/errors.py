@@ -29,5 +29,17 @@ class IncompleteScan(UnreadableScan):
     """The file is empty, cut off or garbled. Its writer may not have finished."""
 
 
+class Headless(UnreadableScan):
+    """The file begins like no known kind of file, so it may be the tail of another."""
+
+
+class UnknownStart(Headless):
+    """The file begins with data that means nothing."""
+
+
+class UnwrittenStart(Headless, IncompleteScan):
+    """The file begins with zeros, or is too short to tell."""
+
+
 class Unavailable(SortroomError):
     """A disk, share, database or broker is out of order. The same work can be tried again later."""

@@ -48,6 +48,7 @@ class Part:
 @dataclass(frozen=True)
 class Analysis:
     sha256: str
+    """Empty for a file over `limits.megabytes`, which a worker does not read."""
     pages: int | None = None
     findings: tuple[Finding, ...] = ()
     """The job's known findings that still stand, and the new ones."""
@@ -60,6 +61,8 @@ class Analysis:
     split: str | None = None
     """What became of each page of a stack or, with no parts, why it needs a person."""
     parts: tuple[Part, ...] = ()
+    headless: bool = False
+    """The file begins like no known kind of file, so it may be the tail of another."""
 
 
 @dataclass(frozen=True)

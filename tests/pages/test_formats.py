@@ -1,15 +1,16 @@
+import io
+import struct
 import subprocess
 import sys
 
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image, ImageDraw
+import tifffile
+from PIL import Image, ImageDraw, PngImagePlugin
 
 from sortroom import specimens
-from sortroom.config import Config
 from sortroom.errors import IncompleteScan, UnreadableScan
-from sortroom.pages import open_scan
 from tests.office import encoded, scan
 from tests.pages.files import locked_pdf, text_pdf
 
@@ -18,15 +19,6 @@ KINDS = ["PDF", "TIFF", "JPEG", "PNG", "WEBP", "BMP", "GIF", "HEIF"]
 T = Image.Transpose
 STORED_FOR = {1: None, 2: T.FLIP_LEFT_RIGHT, 3: T.ROTATE_180, 4: T.FLIP_TOP_BOTTOM}
 STORED_FOR |= {5: T.TRANSPOSE, 6: T.ROTATE_90, 7: T.TRANSVERSE, 8: T.ROTATE_270}
-
-
-@pytest.fixture
-def opened(tmp_path):
-    def do(content, **config):
-        (tmp_path / "scan.txt").write_bytes(content)  # the extension must not matter
-        return open_scan(tmp_path / "scan.txt", Config.model_validate(config))
-
-    return do
 
 
 def page():
@@ -69,6 +61,54 @@ def test_deep_grey_cmyk_and_alpha_give_the_same_page(opened):
     assert_looks_right(opened(encoded(ink_on_nothing)))
 
 
+def tiff(*pictures, byteorder="<"):
+    with tifffile.TiffWriter(buffer := io.BytesIO(), byteorder=byteorder) as writer:
+        for pixels, options in pictures:
+            writer.write(pixels, **options)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("byteorder", "<>")
+@pytest.mark.parametrize("compression", [None, "zlib"])
+@pytest.mark.parametrize("bits", [12, 16])
+def test_deep_grey_may_count_from_white(opened, byteorder, compression, bits):
+    ink = ((255 - np.asarray(page())) * ((2**bits - 1) / 255)).astype(np.uint16)
+    options = {"photometric": "miniswhite", "compression": compression}
+    assert_looks_right(opened(tiff((ink, options), byteorder=byteorder)))
+
+
+def test_masks_and_thumbnails_are_not_pages(opened):
+    pixels = np.asarray(page())
+    thumbnail = pixels[::10, ::10], {"subfiletype": 1}
+    mask = pixels > 0, {"subfiletype": 4, "photometric": "mask"}
+    read = opened(tiff(thumbnail, (pixels, {}), mask, thumbnail, (pixels, {})), limits={"pages": 2})
+    assert len(read.pages) == 2
+    assert_looks_right(opened(read.extract([2])))
+    assert_looks_right(read)
+
+
+def test_a_page_that_is_wrongly_called_reduced_is_kept(opened):
+    with opened(tiff((np.asarray(page()), {}), (np.asarray(page()), {"subfiletype": 1}))) as read:
+        assert len(read.pages) == 2
+
+
+def test_a_png_may_carry_megabytes_of_metadata(opened):
+    metadata = PngImagePlugin.PngInfo()
+    metadata.add_itxt("XML:com.adobe.xmp", "history " * 400_000, zip=True)
+    assert_looks_right(opened(encoded(page(), pnginfo=metadata)))
+
+
+@pytest.mark.parametrize("mode", ["1", "P", "LA", "RGBA", "CMYK", "I;16"])
+def test_a_picture_over_the_pixel_budget_is_the_same_page(opened, mode):
+    large = page().resize((3001, 4502), Image.Resampling.NEAREST).convert(mode)
+    assert_looks_right(opened(encoded(large, "TIFF")))
+
+
+def test_a_fax_with_no_unit_of_resolution_gets_square_pixels(opened):
+    fax = np.asarray(page().resize((816, 588)))
+    assert_looks_right(opened(tiff((fax, {"resolution": (204, 98), "resolutionunit": "none"}))))
+
+
 def test_a_fax_gets_square_pixels(opened):
     fax = opened(encoded(page().resize((816, 588)), "TIFF", dpi=(204, 98)))
     assert fax.pages[0].inches == pytest.approx((4, 6))
@@ -94,6 +134,30 @@ def test_a_preallocated_file_is_not_whole_until_it_is_filled(opened, kind):
     whole = scan(0, kind, **({"compression": "tiff_lzw", "pages": 3} if kind == "TIFF" else {}))
     with pytest.raises(IncompleteScan), opened(whole[: len(whole) // 2].ljust(len(whole), b"\0")) as read:
         read.pages[0].grey()
+
+
+def phone_photo():
+    """With a thumbnail in its metadata, and a second picture after the first."""
+    first, second = (Image.open(io.BytesIO(scan(seed))) for seed in (1, 2))
+    thumbnail = encoded(first.resize((12, 16)), "JPEG")
+    tags = struct.pack("<H" + "HHII" * 2 + "I", 2, 0x201, 4, 1, 44, 0x202, 4, 1, len(thumbnail), 0)
+    exif = b"Exif\0\0II*\0" + struct.pack("<IHI", 8, 0, 14) + tags + thumbnail
+    return encoded(first, "MPO", exif=exif, save_all=True, append_images=[second])
+
+
+@pytest.mark.parametrize("share", [0.3, 0.8])
+@pytest.mark.parametrize("preallocated", [False, True])
+def test_a_phones_jpeg_is_not_whole_before_its_last_picture_is(opened, share, preallocated):
+    whole = phone_photo()
+    with pytest.raises(IncompleteScan):
+        opened(whole[: round(share * len(whole))].ljust(preallocated * len(whole), b"\0"))
+
+
+def test_a_phones_jpeg_is_whole_with_or_without_its_second_picture(opened):
+    whole = phone_photo()
+    for content in (whole, whole[: whole.rindex(b"\xff\xd9\xff\xd8") + 2]):
+        with opened(content) as read:
+            assert read.pages[0].grey().shape == (160, 120)
 
 
 @pytest.mark.parametrize("kind", ["PDF", "JPEG", "PNG"])

@@ -1,11 +1,12 @@
 """PDF files, read with PDFium, which is not thread-safe: use this in workers only."""
 
-import io
+import logging
 import math
+import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -14,18 +15,26 @@ from pypdfium2 import raw
 from sortroom.config import Config
 from sortroom.errors import IncompleteScan, UnreadableScan
 from sortroom.findings import Line
-from sortroom.pages import textlayer, wholeness
+from sortroom.pages import annotations, limits, pdfpictures, textlayer, wholeness
 from sortroom.pages.page import PIXEL_BUDGET, Pixels, paper_size
+
+if TYPE_CHECKING:
+    import pikepdf
+
+logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it advises a rebuild for each form with XFA data
 
 POINTS_PER_INCH = 72
 DRAWN_DPI, FINEST_DPI = 200, 300  # for a page that is not a scan; and the most that OCR gains from
-SCAN_COVER = 0.25  # of the page under pictures, from which it counts as a scan
+LOGO_SHARE = 0.05  # of a page with text: a damaged picture no larger than a logo is passed over
+KEPT_PAGES, KEPT_BYTES = 32, 64_000_000  # PDFium keeps every stream it has read until the document is closed
 
 
 def _open(file: BinaryIO, passwords: tuple[str, ...]) -> pdfium.PdfDocument:
     for password in (None, *passwords):
         try:
-            return pdfium.PdfDocument(file, password=password)
+            document = pdfium.PdfDocument(file, password=password)
+            document.init_forms()  # or filled fields are neither drawn nor read
+            return document
         except pdfium.PdfiumError as error:
             if error.err_code == raw.FPDF_ERR_SECURITY:
                 raise UnreadableScan("the PDF is encrypted with a scheme that cannot be opened") from error
@@ -38,16 +47,15 @@ class PdfSource:
     kind = "PDF"
 
     def __init__(self, path: Path, config: Config) -> None:
-        self._file, self._config = (
-            path.open("rb"),
-            config,
-        )  # held open: the scan may be moved while it is read
-        wholeness.check_pdf(self._file)
+        self._file = path.open("rb")  # held open: the scan may be moved while it is read
+        self._config, self._size = config, os.fstat(self._file.fileno()).st_size
+        wholeness.after_pdf(self._file)
         self._document = _open(self._file, config.pdf_passwords)
-        self._uses = 0
+        self._stack: pikepdf.Pdf | None = None
+        self._kept: set[int] = set()
+        self._drawn: set[int] = set()
         count = len(self._document)
-        if count > config.limits.pages:
-            raise UnreadableScan(f"{count:,} pages is over limits.pages ({config.limits.pages})")
+        limits.check_pages(count, config.limits)
         try:
             self._points = [self._document.get_page_size(index) for index in range(count)]
         except pdfium.PdfiumError as error:
@@ -62,51 +70,64 @@ class PdfSource:
 
     @contextmanager
     def _page(self, index: int) -> Iterator[pdfium.PdfPage]:
-        self._uses += 1
-        if self._uses % 32 == 0:  # PDFium keeps every stream it has read until the document is closed
+        full = len(self._kept) >= min(KEPT_PAGES, KEPT_BYTES * len(self) / self._size)
+        if full and index not in self._kept:
+            self._kept.clear()
             self._document.close()
             self._document = _open(self._file, self._config.pdf_passwords)
+        self._kept.add(index)
         try:
             with closing(self._document[index]) as page:
                 yield page
         except pdfium.PdfiumError as error:
             raise IncompleteScan(f"page {index + 1} of the PDF is damaged") from error
 
-    def _scan_scale(self, page: pdfium.PdfPage) -> float | None:
-        """Pixels per point of the finest large picture, or None if the page is not a scan."""
-        whole, scales, covered = math.prod(page.get_size()), [], 0.0
-        for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-            pixels, limit = math.prod(picture.get_px_size()), self._config.limits.megapixels
-            if pixels > limit * 1e6:
-                raise UnreadableScan(f"{pixels / 1e6:,.0f} megapixels is over limits.megapixels ({limit:g})")
-            left, bottom, right, top = picture.get_bounds()
-            area = (right - left) * (top - bottom)
-            covered += area
-            if area > 0.02 * whole:
-                scales.append(math.sqrt(pixels / area))
-        return max(scales) if scales and covered > SCAN_COVER * whole else None
+    def _pictures(self, page: pdfium.PdfPage) -> list[pdfpictures.Picture]:
+        pictures = pdfpictures.find(page)
+        limits.check_pictures([picture.pixels for picture in pictures], self._config.limits)
+        return pictures
+
+    def check(self, index: int) -> None:
+        if index in self._drawn:
+            return
+        # A damaged page is reported by whatever reads it, and the other pages are still of use.
+        with suppress(IncompleteScan), self._page(index) as page:
+            self._pictures(page)
 
     def pixels(self, index: int) -> Pixels:
         with self._page(index) as page:
             width, height = self._points[index]
-            per_dpi = self.inches(index)[0] / width
-            scale = min(max(self._scan_scale(page) or 0, DRAWN_DPI * per_dpi), FINEST_DPI * per_dpi)
+            pictures, per_dpi = self._pictures(page), self.inches(index)[0] / width
+            scale = pdfpictures.scan_scale(pictures, width * height) or 0
+            scale = min(max(scale, DRAWN_DPI * per_dpi), FINEST_DPI * per_dpi)
             scale = min(scale, math.sqrt(PIXEL_BUDGET / (width * height)))
             with closing(page.render(scale, rev_byteorder=True, limit_image_cache=True)) as bitmap:
-                return np.array(bitmap.to_numpy()[..., :3])
+                drawn = np.array(bitmap.to_numpy()[..., :3])
+            lost = sum(each.area for each in pictures if pdfpictures.is_damaged(each, page, drawn))
+            if lost and (lost > LOGO_SHARE * width * height or not textlayer.read(page)):
+                raise IncompleteScan(f"page {index + 1} of the PDF has a picture that cannot be decoded")
+            self._drawn.add(index)
+            return drawn
 
     def layer(self, index: int) -> tuple[Line, ...]:
         with self._page(index) as page:
-            lines = textlayer.read(page)
-            sound = lines and textlayer.is_sound(lines, over_scan=self._scan_scale(page) is not None)
-            return lines if sound else ()
+            if not (lines := textlayer.read(page)):
+                return ()
+            scale = pdfpictures.scan_scale(self._pictures(page), math.prod(self._points[index]))
+            if not textlayer.is_sound(lines, over_scan=scale is not None):
+                return ()
+            return annotations.among(lines, list(annotations.read(page)))
 
     def extract(self, indices: list[int]) -> bytes:
-        with closing(pdfium.PdfDocument.new()) as part:
-            part.import_pages(self._document, indices)
-            part.save(buffer := io.BytesIO())
-        return buffer.getvalue()
+        from sortroom.pages import pdfparts
+
+        limits.expect_copy(self._file)
+        if self._stack is None:
+            self._stack = pdfparts.open_stack(self._file, self._config.pdf_passwords, len(self))
+        return pdfparts.extract(self._stack, indices)
 
     def close(self) -> None:
+        if self._stack is not None:
+            self._stack.close()
         self._document.close()
         self._file.close()

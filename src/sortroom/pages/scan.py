@@ -1,36 +1,28 @@
 """Opening a file as a scan, judged by its content."""
 
 import copy
-import os
-import re
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
 from sortroom.config import Config
-from sortroom.errors import IncompleteScan, UnreadableScan
 from sortroom.findings import Finding, best, full_text
+from sortroom.pages import limits, signatures
 from sortroom.pages.page import Page, Source
 
 PAGES_IN_MEMORY = 2  # besides the first, which most analyzers come back to
-HEADER_BYTES = 1024
-SIGNATURES = {  # a file with one of these that will not open is unfinished; one without is something else
-    "TIFF": rb"II[*+]\0|MM\0[*+]",
-    "JPEG": rb"\xff\xd8\xff",
-    "PNG": rb"\x89PNG",
-    "WEBP": rb"RIFF....WEBP",
-    "BMP": rb"BM....\0\0",
-    "GIF": rb"GIF8",
-    "HEIF": rb"....ftyp(hei|hev|mif1|msf1)",
-    "PDF": rb".*%PDF-",  # readers accept junk before it, so it comes last
-}
+
+
+class CheckedSource(Source, Protocol):
+    def check(self, index: int) -> None:
+        """Raise UnreadableScan if the page is past a limit that opening the file could not check."""
 
 
 class Scan:
     """An open file: its pages, and what earlier analyzers found in it."""
 
-    def __init__(self, path: Path, source: Source) -> None:
+    def __init__(self, path: Path, source: CheckedSource) -> None:
         self.path = path
         self.kind = source.kind
         """PDF, TIFF, JPEG, PNG, WEBP, BMP, GIF or HEIF."""
@@ -56,6 +48,12 @@ class Scan:
         view.pages, view.findings = (page,), []
         return view
 
+    def check(self) -> None:
+        """Raise UnreadableScan if any page is past a limit. No picture is decoded."""
+        for page in self.pages:
+            self.on_page(page.number)
+            self._source.check(page.number - 1)
+
     def extract(self, numbers: list[int]) -> bytes:
         """A file of the same kind with only these pages, copied without recompression."""
         return self._source.extract([number - 1 for number in numbers])
@@ -79,18 +77,9 @@ class Scan:
 def open_scan(path: str | Path, config: Config | None = None) -> Scan:
     """Open a file, to be used in a `with`. Raises UnreadableScan, or IncompleteScan if it is not whole."""
     config = config or Config()
+    limits.check_size(Path(path), config.limits)
     with open(path, "rb") as file:
-        megabytes = os.fstat(file.fileno()).st_size / 1e6
-        header = file.read(HEADER_BYTES)
-    if megabytes > config.limits.megabytes:
-        raise UnreadableScan(f"{megabytes:,.0f} MB is over limits.megabytes ({config.limits.megabytes:g})")
-    if not header:
-        raise IncompleteScan("the file is empty")
-    kind = next((kind for kind, signature in SIGNATURES.items() if re.match(signature, header, re.S)), None)
-    if kind is None and (len(header) < 16 or not any(header[:16])):
-        raise IncompleteScan("the file's start was never written")
-    if kind is None:
-        raise UnreadableScan(f"not a scan: the formats are {', '.join(sorted(SIGNATURES))}")
+        kind = signatures.kind_of(file)
     if kind == "PDF":
         from sortroom.pages.pdf import PdfSource
 

@@ -1,13 +1,16 @@
 """Signs that a file is cut off, which decoders pass over. A preallocated file ends in zeros."""
 
 import os
+import struct
+from contextlib import suppress
 from typing import BinaryIO
 
-from PIL import Image, TiffImagePlugin
+from PIL import Image, MpoImagePlugin, TiffImagePlugin
 
 from sortroom.errors import IncompleteScan
 
 BLOCK = 1 << 16
+START_OF_DATA = b"\xff\xda"  # in a JPEG
 UNWRITTEN_BYTES = 512  # compressed data never ends in this many zeros
 
 
@@ -23,16 +26,20 @@ def _tail(file: BinaryIO) -> bytes:
     return b""
 
 
-def check_pdf(file: BinaryIO) -> None:
+def after_pdf(file: BinaryIO) -> bytes:
+    """What follows the end marker of a PDF. Raises IncompleteScan if there is none."""
     _, marker, rest = _tail(file).rpartition(b"%%EOF")
     if not marker or b" obj" in rest:
         raise IncompleteScan("the PDF is cut off: it has no end marker")
+    return rest
 
 
 def check_picture(image: Image.Image, file: BinaryIO) -> None:
     """For an image just opened from `file`, or turned to a page. It cannot be decoded afterwards."""
-    if image.format in ("JPEG", "MPO") and not _has_jpeg_end(file):
+    if image.format in ("JPEG", "MPO") and not _has_jpeg_end(file, 0):
         raise IncompleteScan("the JPEG is cut off: it has no end marker")
+    if isinstance(image, MpoImagePlugin.MpoImageFile) and not _has_all_previews(image, file):
+        raise IncompleteScan("the JPEG is cut off after its first picture")
     if image.format == "GIF" and not _tail(file).rstrip().endswith(b";"):
         raise IncompleteScan("the GIF is cut off: it has no end marker")
     if image.format == "HEIF" and not _has_all_boxes(file):
@@ -70,8 +77,26 @@ def _has_all_strips(tags: TiffImagePlugin.ImageFileDirectory_v2, file: BinaryIO)
     return tags.get(TiffImagePlugin.COMPRESSION, 1) == 1 or not end or _ends_in_data(file, end)
 
 
-def _has_jpeg_end(file: BinaryIO) -> bool:
-    """Pillow has stopped reading at the picture's data, so past any thumbnail with a marker of its own."""
+def _has_all_previews(image: MpoImagePlugin.MpoImageFile, file: BinaryIO) -> bool:
+    """A phone puts further pictures after the first. An editor may drop them, and leave their list."""
+    with suppress(ValueError, SyntaxError, IndexError, struct.error):  # it is not there
+        image.seek(image.n_frames - 1)
+    start = image.offset
+    file.seek(start)
+    head = file.read(UNWRITTEN_BYTES)
+    return _has_jpeg_end(file, start) if head.startswith(b"\xff\xd8") else not head or any(head)
+
+
+def _has_jpeg_end(file: BinaryIO, start: int) -> bool:
+    position = start + 2
+    while True:  # past the metadata, since a thumbnail in it has an end marker of its own
+        file.seek(position)
+        if len(segment := file.read(4)) < 4:
+            return False
+        if segment[:2] == START_OF_DATA:
+            break
+        is_segment = segment[0] == 0xFF and 0xC0 <= segment[1] < 0xFF and not 0xD0 <= segment[1] <= 0xD9
+        position += 2 + int.from_bytes(segment[2:]) if is_segment else 1
     last = b""
     while block := file.read(BLOCK):
         if b"\xff\xd9" in last + block:

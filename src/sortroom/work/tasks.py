@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sortroom.errors import IncompleteScan, UnreadableScan
+from sortroom.errors import Headless, IncompleteScan, UnreadableScan
 from sortroom.findings import Box, Finding
 from sortroom.hashing import sha256
 from sortroom.jobs import READING, Analysis, Job, PluginReport
@@ -31,13 +31,18 @@ def report(toolkit: "Toolkit") -> list[PluginReport]:
 
 def examine(toolkit: "Toolkit", job: Job) -> Analysis:
     """The analysis function: from a file to findings."""
+    from sortroom.pages import limits
     from sortroom.work.examination import Examination
 
-    digest = sha256(toolkit.config.root / job.path)
+    digest = ""
     try:
+        limits.check_size(toolkit.config.root / job.path, toolkit.config.limits)
+        digest = sha256(toolkit.config.root / job.path)
         with _open(toolkit, job.path) as scan:
+            scan.on_page = lambda number: toolkit.step(READING)
             if job.decide:
                 scan.pages[0].grey()  # a file that cannot be decoded is no analyzer's fault
+                scan.check()
             if job.split and (stack := _split(toolkit, scan, job, digest)):
                 return stack
             senders = toolkit.tree.current()[1] if job.decide else ""
@@ -45,7 +50,8 @@ def examine(toolkit: "Toolkit", job: Job) -> Analysis:
             examination.run()
             return Analysis(digest, len(scan.pages), tuple(scan.findings), examination.ran, senders)
     except UnreadableScan as error:
-        return Analysis(digest, unreadable=str(error), incomplete=isinstance(error, IncompleteScan))
+        incomplete, headless = isinstance(error, IncompleteScan), isinstance(error, Headless)
+        return Analysis(digest, unreadable=str(error), incomplete=incomplete, headless=headless)
 
 
 def _split(toolkit: "Toolkit", scan: "Scan", job: Job, digest: str) -> Analysis | None:
@@ -58,7 +64,6 @@ def _split(toolkit: "Toolkit", scan: "Scan", job: Job, digest: str) -> Analysis 
     split = next((inbox.split for inbox in toolkit.config.inbox if inbox.name == job.origin.inbox), None)
     if split is None:
         return None
-    scan.on_page = lambda number: toolkit.step(READING)
     try:
         plan = splitting.plan(splitting.read_sheets(scan, split, evidence), split)
     except Doubt as doubt:
