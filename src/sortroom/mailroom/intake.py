@@ -2,13 +2,14 @@
 
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from sortroom.config import Config
 from sortroom.errors import Unavailable
 from sortroom.filing.journal import Changed
+from sortroom.hashing import sha256
 from sortroom.index import Document, recording
 from sortroom.index.recording import Outcome
 from sortroom.jobs import Analysis
@@ -65,8 +66,19 @@ def twin_of(room: Mailroom, digest: str) -> Document | None:
     return _first(_twins(room, digest))
 
 
+def hashed(analysis: Analysis, path: Path) -> Analysis:
+    """A worker leaves an oversize file unread, but the journal moves nothing without its hash."""
+    try:
+        return analysis if analysis.sha256 else replace(analysis, sha256=sha256(path))
+    except FileNotFoundError:
+        raise Changed(f"{path} is no longer there.") from None
+    except OSError as error:
+        raise Unavailable(f"{path}: {error.strerror}") from error
+
+
 def take(room: Mailroom, source: Path, origin: Origin, analysis: Analysis) -> Document:
     """Place a scan from an inbox. Raises Changed or Unavailable, and then it is still there."""
+    analysis = hashed(analysis, source)
     with room.filer.turn():
         twins = _twins(room, analysis.sha256)
         # A file that staff have moved from review or failed back to the inbox is the same document.

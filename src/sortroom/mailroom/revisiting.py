@@ -47,7 +47,7 @@ def examine(room: Mailroom, document: Document, job: Job, workers: Pool | None =
         f"{document.path} has been taken out or altered. `sortroom verify --relink` finds moved files."
     )
     try:
-        analysis = (workers or room.workers).examine(job)
+        analysis = intake.hashed((workers or room.workers).examine(job), document.path)
     except (SortroomError, OSError):
         if document.path.is_file():
             raise
