@@ -57,6 +57,8 @@ class Limits(Section):
     megapixels: float = Field(default=300, gt=0)
     seconds: float = Field(default=60, gt=0, le=86400)
     """For one analyzer on one page."""
+    memory: float | None = Field(default=None, gt=0)
+    """Megabytes that a worker may take for a scan. Unset, it follows the size of the scan's pictures."""
 
 
 class Split(Section):

@@ -1,18 +1,16 @@
 """The limits on a file, each checked before the work that it guards against."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
+from sortroom import memory
 from sortroom.config import Limits
 from sortroom.errors import UnreadableScan
+from sortroom.pages.page import PIXEL_BUDGET
 
 DECODING_BYTES = 20  # for each pixel, in the hungriest decoder: JPEG 2000 keeps four for each channel
 COPIES_OF_PART = 3  # of a part of a stack, in memory while it is written
-
-expect_memory: Callable[[int], None] = lambda size: None  # noqa: E731 (a worker puts its own here)
-"""Told the bytes that a large picture or file may rightly take, before they are taken."""
 
 
 def check_size(path: Path, limits: Limits) -> None:
@@ -23,7 +21,7 @@ def check_size(path: Path, limits: Limits) -> None:
 
 def expect_copy(file: BinaryIO) -> None:
     """Before pages are copied out of a file, which may be all of them."""
-    expect_memory(COPIES_OF_PART * os.fstat(file.fileno()).st_size)
+    memory.expect(COPIES_OF_PART * os.fstat(file.fileno()).st_size)
 
 
 def check_pages(count: int, limits: Limits) -> None:
@@ -38,4 +36,5 @@ def check_pictures(pixels: list[int], limits: Limits) -> None:
         raise UnreadableScan(
             f"{largest / 1e6:,.0f} megapixels is over limits.megapixels ({limits.megapixels:g})"
         )
-    expect_memory(round(DECODING_BYTES * min(sum(pixels), most)))
+    if sum(pixels) > PIXEL_BUDGET:
+        memory.expect(round(DECODING_BYTES * min(sum(pixels), most)))

@@ -10,7 +10,7 @@ from dataclasses import replace
 from multiprocessing.connection import Pipe
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
-from sortroom import posix
+from sortroom import memory, posix
 from sortroom.config import Config
 from sortroom.errors import ConfigError, SortroomError, Unavailable
 from sortroom.hashing import sha256
@@ -37,6 +37,7 @@ IDLE_SECONDS = 60.0  # after which a worker is released; starting another takes 
 STARTING_SECONDS = 60.0  # for Python and the libraries, on a cold and busy machine
 LOADING_SECONDS = 1800.0  # for thousands of new samples or marks at once
 BACKGROUND_PATIENCE = 5  # times the deadline: a low-priority worker may get little of the CPU
+LOADING_STEPS = ("starting", "plugin", "loading")
 MOST_LOSSES = 5  # workers that one scan may cost before it is set aside
 
 
@@ -56,21 +57,46 @@ class _Worker:
             self.process = posix.Tethered(command, {**os.environ, **ENVIRONMENT}, theirs.fileno())
         self._channel.send((config, skip, background))
         self._step = "starting"
+        self._budget = memory.Budget(self.process.pid, config.limits)
+        self._check_at = 0.0
         self.used_at = time.monotonic()
+        self.is_new = True
 
     def call(self, task: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[str, Any]:
+        self._budget.start_task()
         try:
             self._channel.send((task, arguments))
-            while self._channel.poll(seconds := self._deadline()):
+            while self._hears_within(seconds := self._deadline()):
                 kind, content = self._channel.recv()
-                if kind != "step":
-                    self._step, self.used_at = READING, time.monotonic()
+                if kind == "memory":
+                    self._budget.expect(content)
+                elif kind == "step":
+                    self._enter(content)
+                else:
+                    self._enter(READING)
+                    self.used_at, self.is_new = time.monotonic(), False
                     return kind, content
-                self._step = content
+        except memory.OverMemory:
+            self.stop()
+            raise
         except (EOFError, OSError):
             raise WorkerLost(self._step, f"crashed: {self.stop()}", hung=False) from None
         self.stop()
         raise WorkerLost(self._step, f"took more than {seconds:g} s", hung=True)
+
+    def _enter(self, step: str) -> None:
+        self._step = step
+        self._budget.set_loading(step.partition(" ")[0] in LOADING_STEPS)
+
+    def _hears_within(self, seconds: float) -> bool:
+        """Wait for a message, and watch the worker's memory meanwhile."""
+        deadline = time.monotonic() + seconds
+        while not self._channel.poll(max(self._check_at - time.monotonic(), 0)):
+            self._budget.check()
+            self._check_at = time.monotonic() + memory.CHECK_SECONDS
+            if time.monotonic() > deadline:
+                return False
+        return True
 
     def _deadline(self) -> float:
         floors = {"starting": STARTING_SECONDS, "loading": LOADING_SECONDS}
@@ -100,7 +126,7 @@ class Pool:
         *arguments: Arguments.args,
         **_: Arguments.kwargs,
     ) -> Result:
-        """Do a task from `sortroom.work.tasks` in a worker. Raises what it raises, or WorkerLost."""
+        """Do a task from `sortroom.work.tasks` in a worker. Raises its errors, WorkerLost or OverMemory."""
         suspects: set[str] = set()
         while True:
             try:
@@ -129,21 +155,31 @@ class Pool:
                     break
             except (Unavailable, ConfigError):
                 raise
+            except memory.OverMemory as error:
+                reason = str(error)
+                break
             except SortroomError as error:
                 reason = f"set aside, since reading it failed: {error}"
                 break
         return Analysis(sha256(self._config.root / job.path), unreadable=reason)
 
-    def _call_once(self, task: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    def _call_once(self, task: Callable[..., Any], arguments: tuple[Any, ...], *, anew: bool = False) -> Any:
         with self._lock:
             if self.closed:
                 raise Unavailable("the workers have been stopped")
             while self._idle and not self._idle[-1].process.alive:  # no fault of the next scan
                 self._idle.pop().stop()
-            worker = self._idle.pop() if self._idle else _Worker(self._config, self._broken, self._background)
+            reuse = self._idle and not anew
+            worker = self._idle.pop() if reuse else _Worker(self._config, self._broken, self._background)
             self._busy.add(worker)
         try:
             kind, content = worker.call(task, arguments)
+        except memory.OverMemory:
+            if worker.is_new:
+                raise
+            return self._call_once(
+                task, arguments, anew=True
+            )  # earlier scans may have left the memory behind
         finally:
             with self._lock:
                 self._busy.discard(worker)

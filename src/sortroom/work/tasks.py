@@ -91,10 +91,10 @@ def _marks(toolkit: "Toolkit", condition: "ColumnElement[bool]") -> "Iterator[Ma
     from sortroom.index import Index
     from sortroom.plugin import Mark
 
+    toolkit.step("loading marks")
     with Index(toolkit.config) as index:
         for document, path, finding in index.logos(condition):
             yield Mark(document, path, finding)
-    toolkit.step("loading marks")
 
 
 def group_logos(toolkit: "Toolkit") -> list[list[tuple[int, Finding]]]:

@@ -3,7 +3,7 @@
 import sys
 from multiprocessing.connection import Connection
 
-from sortroom import posix
+from sortroom import memory, posix
 from sortroom.errors import SortroomError, Unavailable
 from sortroom.work.loading import describe
 from sortroom.work.toolkit import Toolkit
@@ -13,6 +13,7 @@ def serve(channel: Connection) -> None:
     config, skip, background = channel.recv()
     if background:
         posix.lower_priority()
+    memory.expect = lambda size: channel.send(("memory", size))
     toolkit = None
     while True:
         task, arguments = channel.recv()
