@@ -31,13 +31,35 @@ def program(name, *folders):
     return found
 
 
+def certificate(path, host="IP:127.0.0.1"):
+    """Makes one that is its own authority, with the key beside it."""
+    command = [
+        program("openssl"),
+        "req",
+        "-x509",
+        "-newkey",
+        "rsa:2048",
+        "-nodes",
+        "-subj",
+        f"/CN={path.stem}",
+    ]
+    command += ["-addext", f"subjectAltName={host}", "-out", path, "-keyout", path.with_suffix(".key")]
+    subprocess.run(command, check=True, capture_output=True)
+    return path
+
+
 @contextmanager
-def redis(port):
-    command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+def redis(port, certificate=None):
+    command = [program("redis-server"), "--bind", "127.0.0.1", "--save", ""]
+    if certificate:
+        command += ["--port", "0", "--tls-port", str(port), "--tls-auth-clients", "no"]
+        command += ["--tls-cert-file", certificate, "--tls-key-file", certificate.with_suffix(".key")]
+    else:
+        command += ["--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
         try:
             eventually(lambda: listens(port))
-            yield f"redis://127.0.0.1:{port}/0"
+            yield f"{'rediss' if certificate else 'redis'}://127.0.0.1:{port}/0"
         finally:
             server.kill()
 

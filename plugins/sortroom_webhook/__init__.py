@@ -6,6 +6,7 @@ import json
 import time
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
+from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, model_validator
 
@@ -17,6 +18,7 @@ TIMEOUT_SECONDS = 10
 class WebhookSettings(Section):
     url: str | None = Field(None, pattern=r"^https?://\S+$")
     secret: str = Field("", repr=False)
+    proxy: str | None = Field(None, pattern=r"^https?://\S+$", repr=False)
 
     @model_validator(mode="after")
     def _is_signed(self) -> Self:
@@ -35,8 +37,6 @@ class Webhook(Action):
         return self.settings.url is not None
 
     def act(self, document: Mapping[str, Any]) -> None:
-        import requests
-
         body = json.dumps({key: value for key, value in document.items() if key != "text"}).encode()
         sent = str(int(time.time()))
         signature = hmac.new(self.settings.secret.encode(), f"{sent}.".encode() + body, hashlib.sha256)
@@ -46,14 +46,55 @@ class Webhook(Action):
             "Sortroom-Timestamp": sent,
             "Sortroom-Signature": f"sha256={signature.hexdigest()}",
         }
-        try:  # a redirect is not followed: the document goes only where the user said
-            reply = requests.post(
-                str(self.settings.url), body, headers=headers, timeout=TIMEOUT_SECONDS, allow_redirects=False
-            )
-        except requests.RequestException as error:  # its text would put the address's token in the log
-            raise SortroomError(f"the receiver could not be reached ({type(error).__name__})") from None
-        if not 200 <= reply.status_code < 300:
-            raise SortroomError(f"the receiver answered {reply.status_code}")
+        status = _post(str(self.settings.url), body, headers, self.settings.proxy)
+        if not 200 <= status < 300:
+            raise SortroomError(f"the receiver answered {status}")
+
+
+def _post(url: str, body: bytes, headers: dict[str, str], proxy: str | None) -> int:
+    """The document goes only where the settings say: by no redirect, and no proxy from the environment."""
+    import ssl
+
+    import urllib3  # it reads no .netrc, and trusts the system's certificates
+
+    headers = headers | urllib3.make_headers(basic_auth=_login(url))
+    try:
+        if proxy:
+            login = urllib3.make_headers(proxy_basic_auth=_login(proxy))
+            route: urllib3.PoolManager = urllib3.ProxyManager(_without_login(proxy), proxy_headers=login)
+        else:
+            route = urllib3.PoolManager()
+        with (
+            route,
+            route.request(
+                "POST",
+                _without_login(url),
+                body=body,
+                headers=headers,
+                timeout=TIMEOUT_SECONDS,
+                retries=False,
+                redirect=False,
+                preload_content=False,
+            ) as reply,
+        ):
+            return reply.status
+    except urllib3.exceptions.HTTPError as error:  # its text would put the address's token in the log
+        if error.args and isinstance(refusal := error.args[0], ssl.SSLCertVerificationError):
+            raise SortroomError(
+                f"the receiver's certificate was refused ({refusal.verify_message}). Check the host name "
+                "in `url`, and that the system's certificates include its authority"
+            ) from None
+        raise SortroomError(f"the receiver could not be reached ({type(error).__name__})") from None
+
+
+def _login(url: str) -> str | None:
+    parts = urlsplit(url)
+    return unquote(f"{parts.username}:{parts.password or ''}") if parts.username else None
+
+
+def _without_login(url: str) -> str:
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
 
 
 @hookimpl
