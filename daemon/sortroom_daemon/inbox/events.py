@@ -23,6 +23,7 @@ WANTED = [
     events.FileMovedEvent,
     events.DirMovedEvent,
     events.DirCreatedEvent,
+    events.EventsLostEvent,
 ]
 
 
