@@ -5,13 +5,16 @@ import itertools
 import json
 import os
 import socket
+import ssl
 import threading
 import time
+import uuid
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from sortroom import senders
 from sortroom.config import Config
@@ -24,6 +27,7 @@ from sortroom.work.loading import drop_ins
 from sortroom.work.pool import Pool
 
 try:
+    import redis
     from celery import Celery, exceptions
 except ImportError:
     raise ConfigError("config.yaml: cluster: this needs the extra `cluster`. Install it.") from None
@@ -31,16 +35,41 @@ except ImportError:
 TASK = "sortroom.examine"
 BEAT_SECONDS = 1.0  # a busy worker reports this often
 SILENT_SECONDS = 6.0  # after which it is taken for dead; analysis is pure, so a mistake only wastes work
-QUEUED_SECONDS = 20.0  # after which a job that nobody took expires, and is sent again
+QUEUED_SECONDS = 20  # after which a job that nobody took expires, and is sent again
+VERIFIED = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}  # Celery itself would verify nothing
 SHARED_KEYS = {"date_order", "limits", "path", "rules", "settings"}
+
+
+def _verified(broker: str) -> str:
+    """In the address, since Celery drops its other TLS settings once the address has one."""
+    if not broker.startswith("rediss://"):
+        return broker
+    address, _, query = broker.partition("?")
+    return f"{address}?{urlencode(VERIFIED | dict(parse_qsl(query)))}"
+
+
+def _distrust(error: BaseException | None) -> str | None:
+    """What to tell the user, if the error comes from the broker's certificate."""
+    if error is None:
+        return None
+    if not isinstance(error, ssl.SSLCertVerificationError):
+        return _distrust(error.__cause__ or error.__context__)
+    return (
+        f"the broker's certificate was refused ({error.verify_message}). Check the host name in "
+        "cluster.broker, or end it with ?ssl_ca_certs=FILE to trust your own authority"
+    )
+
+
+def _offer(task_id: str) -> str:
+    """The key that stands while a job may be taken. It expires by the broker's clock alone."""
+    return f"sortroom-offer-{task_id}"
 
 
 def _app(config: Config) -> Any:
     if not config.cluster:
         raise ConfigError("config.yaml: cluster.broker is not set. Give it the address of a Redis server.")
-    app = Celery(
-        "sortroom", broker=config.cluster.broker, backend=config.cluster.broker, set_as_current=False
-    )
+    broker = _verified(config.cluster.broker)
+    app = Celery("sortroom", broker=broker, backend=broker, set_as_current=False)
     sockets = {"socket_timeout": 5, "socket_connect_timeout": 5}
     app.conf.update(
         accept_content=["json"],
@@ -92,7 +121,8 @@ class ClusterPool(Pool):
         with self._one_at_a_time:
             setup = self._setup.current()
         try:
-            result = self._app.send_task(TASK, (to_json(job), setup), expires=QUEUED_SECONDS, retry=False)
+            self._app.backend.client.set(_offer(task_id := uuid.uuid4().hex), "", ex=QUEUED_SECONDS)
+            result = self._app.send_task(TASK, (to_json(job), setup), task_id=task_id, retry=False)
             try:
                 answer = self._await(result)
             finally:
@@ -101,7 +131,8 @@ class ClusterPool(Pool):
         except SortroomError:
             raise
         except Exception as error:  # Celery passes on kombu's, redis's and the socket's own
-            raise Unavailable(f"the broker cannot be reached ({type(error).__name__})") from error
+            reason = _distrust(error) or f"the broker cannot be reached ({type(error).__name__})"
+            raise Unavailable(reason) from error
         if "refusal" in answer:
             raise Unavailable(answer["refusal"])
         return from_json(Analysis, answer["analysis"])
@@ -117,15 +148,29 @@ class ClusterPool(Pool):
         raise Unavailable("a worker stopped in the middle of a scan" if beat else "no worker is taking scans")
 
 
+def _check_broker(app: Any) -> None:
+    """Raise for what waiting would not mend. A worker waits for a broker that is only away."""
+    try:
+        app.backend.client.ping()
+    except (redis.AuthenticationError, redis.ResponseError, ValueError, TypeError) as error:
+        raise ConfigError(f"config.yaml: cluster.broker cannot be used: {error}") from None
+    except redis.RedisError as error:
+        if reason := _distrust(error):
+            raise ConfigError(f"config.yaml: {reason}") from None
+
+
 def work(config: Config) -> None:
     """Be a worker until stopped. Each scan is analysed in a guarded process, as it is on one machine."""
     app, pool = _app(config), Pool(config)
+    _check_broker(app)
     setup = _Setup(config, pool)
     setup.current()
     name = f"the worker on {socket.gethostname()}"
 
     @app.task(name=TASK, bind=True)  # type: ignore[untyped-decorator]
     def examine(task: Any, message: str, theirs: dict[str, str]) -> dict[str, str]:
+        if not app.backend.client.delete(_offer(task.request.id)):
+            raise exceptions.Ignore
         if differing := [part for part, ours in setup.current().items() if theirs.get(part) != ours]:
             return {"refusal": f"{name} has other {' and '.join(differing)} than the daemon"}
         with ThreadPoolExecutor(1) as thread:
@@ -140,7 +185,14 @@ def work(config: Config) -> None:
             return {"refusal": f"{name}: {storable(str(error))}"}
 
     with closing(pool):
-        quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
-        app.worker_main(
-            ["worker", "--pool=threads", f"--concurrency={pool.size}", f"--hostname={os.getpid()}@%h", *quiet]
+        alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+        worker = app.Worker(
+            hostname=f"{os.getpid()}@{socket.gethostname()}",
+            pool_cls="threads",
+            concurrency=pool.size,
+            loglevel="WARNING",
+            **alone,
         )
+        worker.start()
+    if worker.exitcode:
+        raise SortroomError(f"{name} has failed. Mend the cause that is logged above, and start it again.")

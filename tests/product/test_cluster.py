@@ -1,7 +1,11 @@
 import os
+import re
+import subprocess
 from contextlib import ExitStack
 
 import psutil
+import pytest
+import redis
 
 from sortroom.findings import Box, Finding
 from sortroom.jobs import Analysis, Job, Part, from_json, to_json
@@ -73,3 +77,81 @@ def test_a_broker_outage_and_a_worker_that_differs_pause_intake(office):
             (office.root / "plugins/hold.py").unlink()
             with office.start("worker", log="worker"):
                 assert office.wait_for(1)[0]["status"] == "filed"
+
+
+def assert_files_a_scan(office):
+    office.drop("a.png", scan())
+    assert office.drain()["a.png"]["status"] == "filed"
+
+
+@pytest.mark.parametrize("trusted_by", ["system", "address"])
+def test_a_broker_with_a_trusted_certificate_is_used(office, tmp_path, trusted_by):
+    certificate = servers.certificate(tmp_path / "own broker.pem")
+    with servers.redis(servers.free_port(), certificate) as broker:
+        if trusted_by == "system":
+            office.environment["SSL_CERT_FILE"] = str(certificate)
+        else:
+            broker += f"?ssl_ca_certs={certificate}"
+        office.plain(cluster={"broker": broker})
+        with office.start("worker") as worker:
+            assert_files_a_scan(office)
+            worker.terminate()
+            assert worker.wait(30) == 0
+    assert "insecure" not in office.log
+
+
+@pytest.mark.parametrize(
+    ("host", "trusted", "cause"),
+    [("IP:127.0.0.1", False, "self.signed"), ("DNS:other.example", True, "mismatch")],
+)
+def test_a_broker_with_an_unknown_or_anothers_certificate_is_refused(office, tmp_path, host, trusted, cause):
+    certificate = servers.certificate(tmp_path / "broker.pem", host)
+    refusal = re.compile(f"the broker's certificate was refused .*{cause}")
+    with servers.redis(servers.free_port(), certificate) as broker:
+        office.plain(cluster={"broker": broker + trusted * f"?ssl_ca_certs={certificate}"})
+        assert refusal.search(office.run("worker", code=2).stderr)
+        with office.daemon():
+            office.drop("a.png", scan())
+            eventually(lambda: refusal.search(office.log))
+    assert office.files("inbox") == {"a.png": scan()}
+
+
+def test_a_worker_that_cannot_go_on_does_not_exit_with_success(office):
+    with servers.redis(servers.free_port()) as broker, redis.Redis.from_url(broker) as client:
+        office.plain(cluster={"broker": broker.removesuffix("0") + "99"})
+        assert "cluster.broker cannot be used" in office.run("worker", code=2).stderr
+        office.plain(cluster={"broker": broker})
+        client.set("sortroom", "another program's, and no queue")
+        with office.start("worker") as worker:
+            assert worker.wait(60) == 1
+    assert "has failed" in office.log
+
+
+@pytest.mark.parametrize("offset", ["+30", "-30", "+2d", "-2d"])
+def test_a_workers_clock_may_be_wrong(office, offset):
+    asking = [servers.program("faketime"), "-m", "-f", "+0", "printenv", "LD_PRELOAD"]
+    skewed = {"LD_PRELOAD": subprocess.check_output(asking, text=True).strip(), "FAKETIME": offset}
+    skewed |= {"NO_FAKE_STAT": "1", "FAKETIME_DONT_FAKE_MONOTONIC": "1", "FAKETIME_FORCE_MONOTONIC_FIX": "0"}
+    with servers.redis(servers.free_port()) as broker:
+        office.plain(cluster={"broker": broker})
+        office.environment = os.environ | skewed
+        with office.start("worker"):
+            office.environment = dict(os.environ)
+            assert_files_a_scan(office)
+
+
+def test_a_job_that_waited_past_its_time_is_not_worked_on(office):
+    office.plugin("hold", HOLD)
+    with servers.redis(servers.free_port()) as broker, redis.Redis.from_url(broker) as client:
+        office.plain(cluster={"broker": broker})
+        held = office.drop("held.png", scan(1))
+        with office.start("run"):
+            eventually(lambda: client.llen("sortroom"))
+        [offer] = client.keys("sortroom-offer-*")
+        assert client.ttl(offer) > 0
+        client.expire(offer, 0)
+        with office.start("worker"):
+            eventually(lambda: not client.exists("sortroom", "unacked"))
+            held.unlink()
+            assert_files_a_scan(office)
+    assert not (office.root / "holder").exists()
