@@ -62,9 +62,11 @@ class PaperStamps(Analyzer):
     name = "paper_stamps"
     provides = ("stamp_date", "stamp_time")
 
+    def __init__(self, settings: Section, config: Config) -> None:
+        super().__init__(Timestamp.settings_in(config), config)
+
     def analyze(self, scan: Scan) -> Iterable[Finding]:
-        settings = TimestampSettings.model_validate(self.config.settings.get(Timestamp.name) or {})
-        return _reader(settings, self.config).after_filing(scan)
+        return _reader(self.settings, self.config).after_filing(scan)
 
 
 class FileDates(Analyzer):

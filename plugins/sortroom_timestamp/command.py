@@ -81,12 +81,12 @@ def _box(text: str, where: str) -> Box:
 def _found(photos: tuple[Path, ...], config: Config) -> Iterator[Box]:
     """Read each photo with a prior that allows any place, since the usual ones may not be the user's."""
     from sortroom.pages import open_scan
-    from sortroom_timestamp import TimestampSettings
+    from sortroom_timestamp import Timestamp
     from sortroom_timestamp.bayes.prior import Prior
     from sortroom_timestamp.grammar.dates import Grammar
     from sortroom_timestamp.photo.reader import SIDE, read_photo
 
-    settings = TimestampSettings.model_validate(config.settings.get("timestamp") or {})
+    settings = Timestamp.settings_in(config)
     grammar, anywhere = Grammar(settings.languages, config.date_order), Prior.learn([Box(0, 0, 1, 1)])
     for path in photos:
         try:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import pluggy
 
 from sortroom.config import Config, Section
+from sortroom.configfile import validate
 from sortroom.findings import Box, Finding
 
 if TYPE_CHECKING:
@@ -36,6 +37,12 @@ class Extension:
     def __init__(self, settings: Any, config: Config) -> None:
         self.settings = settings
         self.config = config
+
+    @classmethod
+    def settings_in(cls, config: Config) -> Any:
+        """Its checked settings, also for a command or another extension that follows them."""
+        values = {key: value for key, value in config.settings.get(cls.name, {}).items() if key != "enabled"}
+        return validate(cls.Settings, values, "config.yaml", "settings", cls.name)
 
 
 class Analyzer(Extension):

@@ -3,7 +3,10 @@ from pathlib import Path
 import pytest
 
 from sortroom import specimens
+from sortroom.config import Config
+from sortroom.errors import ConfigError
 from sortroom.findings import best
+from sortroom.testing import analyze
 from sortroom_timestamp import PaperStamps
 from tests.timestamp.drawn import findings, letter, rubber_stamped, values, write
 
@@ -58,3 +61,17 @@ def test_a_rubber_stamp_is_not_the_date_of_the_document(tmp_path: Path) -> None:
 )
 def test_a_typed_date_is_not_a_stamp(typed: str, tmp_path: Path) -> None:
     assert findings(specimens.letter(None, typed), tmp_path, PaperStamps) == []
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_follows_the_timestamp_settings_with_that_analyzer_on_or_off(enabled: bool, tmp_path: Path) -> None:
+    page = rubber_stamped(letter(), ["RECEIVED", "18 MAJ 2024"], (3, 9), 0)
+    page.save(tmp_path / "scan.png", dpi=page.info["dpi"])
+    config = Config(settings={"timestamp": {"enabled": enabled, "languages": ["sv"]}})
+    assert values(analyze(PaperStamps, tmp_path / "scan.png", config=config), "stamp_date") == ["2024-05-18"]
+
+
+def test_a_mistake_in_the_settings_that_it_follows_is_named() -> None:
+    config = Config(settings={"timestamp": {"enabled": False, "langauges": ["sv"]}})
+    with pytest.raises(ConfigError, match=r"settings\.timestamp\.langauges: .* `languages`"):
+        PaperStamps(PaperStamps.Settings(), config)

@@ -68,12 +68,9 @@ class Toolkit:
             if each.name in self._names:
                 raise ValueError(f"the name {each.name!r} is already in use")
             self._names.add(each.name)
-            values = dict(self.config.settings.get(each.name, {}))
-            switch = {"enabled": values.pop("enabled", True)}
+            switch = {"enabled": self.config.settings.get(each.name, {}).get("enabled", True)}
             if validate(_Switch, switch, "config.yaml", "settings", each.name).enabled:
-                made[each.name] = each(
-                    validate(each.Settings, values, "config.yaml", "settings", each.name), self.config
-                )
+                made[each.name] = each(each.settings_in(self.config), self.config)
             elif issubclass(each, Analyzer):
                 self.switched_off.update(self.keys_of(each))
         return made
