@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sortroom.findings import Finding
-from sortroom.pages import Scan
+from sortroom.pages import Page, Scan
 
 from .letterhead import has_stranger, head_regions
 from .methods import DefaultMethod
@@ -17,7 +17,7 @@ from .sheet import Sheet
 from .signatures import sign
 from .spotting import Match
 from .teaching import deciding_page
-from .verdict import Verdict, decide, one_each
+from .verdict import Verdict, decide, one_each, other_letterhead
 
 # Pages after the deciding one that are searched for a suggestion. It bounds the cost of a long scan.
 ENCLOSURES = 2
@@ -27,6 +27,8 @@ MOST_REPORTED = 3
 LEAST_STORED = 0.25
 # Confidence at these likenesses. It orders findings, and is not a probability.
 LIKENESSES, SENDER_CONFIDENCES, SUGGESTION_CONFIDENCES = (0.4, 0.9), (0.8, 1.0), (0.3, 0.7)
+# Share of the first letterhead's confidence that a later page's gets at the most.
+LATER_PAGE = 0.9
 # Weight at which an untaught region gets a confidence of one half.
 HALF_CONFIDENT = 3.0
 
@@ -44,12 +46,29 @@ def findings(scan: Scan, method: DefaultMethod, logos: Path) -> Iterator[Finding
         others = [match for match in one_each(matches) if match.sender != winner.sender][:MOST_REPORTED]
         details = _evidence(winner, logos) | {"runners_up": [_evidence(match, logos) for match in others]}
         confidence = _confidence(winner, SENDER_CONFIDENCES)
-        yield Finding("sender", winner.sender, confidence, page.number, sheet.box(winner.rect), details)
+        first = Finding("sender", winner.sender, confidence, page.number, sheet.box(winner.rect), details)
+        yield first
+        yield from _second_sender(scan.pages[scan.pages.index(page) + 1 :], first, method, logos)
     for doubt in verdict.doubts[:MOST_REPORTED]:
         yield _suggestion(doubt.match, doubt.reason, sheet, page.number, logos)
     if not winner and not verdict.doubts and method.gallery.entries:
         yield from _enclosed(scan, page.number, method, logos)
     yield from islice(_marks(sheet, page.number, matches), MOST_REPORTED)
+
+
+def _second_sender(
+    later: Sequence[Page], first: Finding, method: DefaultMethod, logos: Path
+) -> Iterator[Finding]:
+    """The first later page with another taught letterhead: the file may hold two senders' mail."""
+    if not later or all(e.sample.own or e.sample.sender == first.value for e in method.gallery.entries):
+        return
+    for page in later:
+        sheet = Sheet.of(page)
+        if match := other_letterhead(method.matches(sheet), first.value):
+            confidence = round(LATER_PAGE * min(first.confidence, _confidence(match, SENDER_CONFIDENCES)), 3)
+            box, details = sheet.box(match.rect), _evidence(match, logos)
+            yield Finding("sender", match.sender, confidence, page.number, box, details)
+            return
 
 
 def _enclosed(scan: Scan, after: int, method: DefaultMethod, logos: Path) -> Iterator[Finding]:

@@ -34,7 +34,7 @@ def same_mark(first: Rect, second: Rect) -> bool:
 
 def decide(matches: Sequence[Match], *, stranger: bool) -> Verdict:
     """`matches` come best first. `stranger` says whether an untaught logo shares the letterhead."""
-    standing = [m for m in matches if m.fit.verified and not any(_beats(other, m) for other in matches)]
+    standing = _standing(matches)
     own = [m for m in standing if m.entry.sample.own]
     heads = one_each([m for m in standing if m.in_head and not m.entry.sample.own])
     objections = [_objection(match, [*heads, *own], stranger) for match in heads]
@@ -47,12 +47,24 @@ def decide(matches: Sequence[Match], *, stranger: bool) -> Verdict:
     return Verdict(None, tuple(doubts))
 
 
+def other_letterhead(matches: Sequence[Match], sender: str) -> Match | None:
+    """The best letterhead that cannot be taken for this sender's or for the user's own."""
+    standing = _standing(matches)
+    expected = [m.rect for m in standing if m.sender == sender or m.entry.sample.own]
+    others = (m for m in standing if m.in_head and not any(same_mark(m.rect, rect) for rect in expected))
+    return next(others, None)
+
+
 def one_each(matches: Sequence[Match]) -> list[Match]:
     """The first match of each sender."""
     firsts: dict[str, Match] = {}
     for match in matches:
         firsts.setdefault(match.sender, match)
     return list(firsts.values())
+
+
+def _standing(matches: Sequence[Match]) -> list[Match]:
+    return [m for m in matches if m.fit.verified and not any(_beats(other, m) for other in matches)]
 
 
 def _beats(match: Match, other: Match) -> bool:

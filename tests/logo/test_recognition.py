@@ -16,6 +16,7 @@ from benchmarks.logo_stationery import (
     turned,
 )
 from sortroom.findings import best
+from sortroom.pages import open_scan
 from sortroom.specimens import logo
 from sortroom_logo.gallery import EXHAUSTIVE_UP_TO
 
@@ -141,6 +142,32 @@ def test_the_own_logo_is_neither_a_sender_nor_a_rival(taught):
 def test_the_first_page_that_is_not_blank_decides(taught):
     found = best(taught.findings([BLANK, letter(ALDER), letter(BIRCH)]), "sender")
     assert (found.value, found.page) == ("Alder Bank", 2)
+
+
+@pytest.mark.parametrize("angle", [0, 180])
+def test_another_taught_letterhead_on_any_later_page_is_a_second_sender(taught, angle):
+    pages = [letter(ALDER), *[letter(None), BLANK] * 3, letter(ALDER), letter(BIRCH).rotate(angle)]
+    first, second = (f for f in taught.findings([*pages, letter(BIRCH)]) if f.key == "sender")
+    assert (first.value, first.page, second.value, second.page) == ("Alder Bank", 1, "Birch Freight", 9)
+    assert second.confidence < first.confidence
+    assert second.details["department"] == "post" and (second.box.y > 0.5) == bool(angle)
+
+
+def test_later_pages_with_the_own_logo_a_stranger_or_a_footer_name_no_second_sender(taught):
+    footer = printed(letter(None), BIRCH, (5, 10.5), 0.9)
+    findings = taught.findings([letter(ALDER), letter(OWN), letter(STRANGER), footer])
+    assert [f.value for f in findings if f.key == "sender"] == ["Alder Bank"]
+
+
+def test_later_pages_are_not_decoded_where_no_other_sender_is_taught(office, tmp_path):
+    office.drop({"Alder Bank": ALDER})
+    office.drop({"Example Works": OWN}, "_own")
+    letter(ALDER).save(tmp_path / "two.tif", save_all=True, append_images=[letter(BIRCH)], dpi=(150, 150))
+    taken_up = []
+    with open_scan(tmp_path / "two.tif") as scan:
+        scan.on_page = taken_up.append
+        assert best(office.analyzer.analyze(scan), "sender").value == "Alder Bank"
+    assert taken_up == []
 
 
 def test_a_logo_on_an_enclosure_is_only_a_suggestion(taught):
