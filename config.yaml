@@ -12,6 +12,7 @@ departments: departments
 review: review            # unknown or doubtful senders
 duplicates: duplicates    # the same bytes again
 failed: failed            # files that cannot be read
+trash: trash              # deleted documents, until they are erased
 
 logos: logos              # the taught senders, as logos/<department>/<sender>/*.png
 plugins: plugins          # .py files here are loaded as plugins
@@ -21,7 +22,7 @@ database: sqlite:///sortroom.db
 # Unset, such a date is left empty.
 date_order:
 
-settle_seconds: 5         # quiet time before a file written in place is taken
+settle_seconds: 5         # quiet time before a file that is written in the inbox is taken
 incomplete_seconds: 900   # how long an empty or cut-off file may wait before it goes to failed
 
 # A filed scan's path inside its department.
@@ -36,6 +37,9 @@ path: '{{ date }}_{{ sender }}_{{ name }}'
 # The rights of filed scans. Unset, they are those of any new file in the folder.
 # file_mode: 640
 # file_group: staff
+
+# The index holds every department's text, so only its owner can read it. To let a group read it:
+# database_group: analysts
 
 # Each plugin's own settings.
 # settings:

@@ -60,12 +60,11 @@ def receive(room, office):
             for key, value in {"text": text, "document_date": date, **values}.items()
             if value
         ]
-        found += [Finding("sender", sender, details={"departments": [department]})] if sender else []
+        found += [Finding("sender", sender, details={"department": department})] if sender else []
         found = tuple(Finding(**{**vars(finding), "analyzer": "test"}) for finding in found)
         analysis = Analysis(hashlib.sha256(content).hexdigest(), 1, found, {"test": "1"})
-        return intake.take(
-            room, office.drop(name, content), Origin(name, "inbox", "", "2025-01-31"), analysis
-        )
+        origin = Origin(name, "inbox", "", "2025-01-31")
+        return intake.take(room, intake.Examined(office.drop(name, content), origin, analysis))
 
     return take
 
@@ -73,7 +72,7 @@ def receive(room, office):
 @pytest.fixture
 def other_device(tmp_path):
     if not os.access("/dev/shm", os.W_OK) or os.stat("/dev/shm").st_dev == tmp_path.stat().st_dev:
-        pytest.skip("there is no second device to write to")
+        servers.lacking("there is no second device to write to")
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         yield Path(folder)
 
@@ -88,7 +87,7 @@ def mount():
         if subprocess.run(
             ["mount", "-t", "tmpfs", "-o", options, "tmpfs", folder], capture_output=True
         ).returncode:
-            pytest.skip("this user may not mount")
+            servers.lacking("this user may not mount")
         folders.add(folder)
 
     yield do

@@ -14,11 +14,12 @@ from pathlib import Path
 import yaml
 from PIL import Image
 
-from sortroom import configfile, specimens
+from sortroom import User, configfile, specimens
 
 REPOSITORY = Path(__file__).parent.parent
 SORTROOM = str(Path(sys.executable).with_name("sortroom"))
 BUILT_INS = ("logo", "timestamp", "paper_stamps", "file_dates", "text", "barcode")
+ADA = User("ada")
 FILE_ALL = [{"when": {"name": {}}, "department": "post"}]
 
 

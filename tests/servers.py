@@ -23,11 +23,15 @@ def listens(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def lacking(what):
+    """Skips the test, except in CI, which must run everything."""
+    (pytest.fail if os.environ.get("SORTROOM_TEST_ALL") else pytest.skip)(what)
+
+
 def program(name, *folders):
-    """Skips where it is missing, except in CI, which installs everything."""
     found = shutil.which(name) or shutil.which(name, path=os.pathsep.join(map(str, folders)))
     if not found:
-        (pytest.fail if os.environ.get("SORTROOM_TEST_ALL") else pytest.skip)(f"{name} is not installed")
+        lacking(f"{name} is not installed")
     return found
 
 

@@ -104,7 +104,7 @@ class _Setup:
         return {name: hashlib.sha256(text.encode()).hexdigest() for name, text in described.items()}
 
     def current(self) -> dict[str, str]:
-        return {**self._fixed, "logos": self._tree.current()[1]}
+        return {**self._fixed, "logos": self._tree.current().fingerprint}
 
 
 class ClusterPool(Pool):

@@ -5,9 +5,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from sortroom import specimens
+from sortroom import operations, specimens
 from sortroom.errors import SortroomError
-from sortroom.mailroom import Mailroom, teaching
+from sortroom.mailroom import Mailroom
 from sortroom_daemon import starter
 
 MARKER = ".sortroom/demo"
@@ -39,7 +39,7 @@ def prepare(folder: Path, say: Callable[[str], None]) -> Path:
     with Mailroom(config) as room, tempfile.TemporaryDirectory() as scratch:
         for sender, department in SENDERS.items():
             specimens.logo(sender).save(picture := Path(scratch, "logo.png"))
-            teaching.learn(room, picture, sender, department)
+            operations.teach(room, operations.User.local(), [picture], sender, department)
             say(f"Taught {sender}, whose mail goes to {department}.")
     inbox = config.inbox[0].path
     for number, (company, date, subject) in enumerate(LETTERS, 1):

@@ -13,6 +13,7 @@ from sortroom.config import OUTPUTS, Config
 from sortroom.errors import SortroomError
 from sortroom.filing.mounts import Mounts
 from sortroom.index import Index
+from sortroom.words import name_key
 from sortroom.work import tasks
 from sortroom.work.pool import Pool
 from sortroom_daemon import pulse
@@ -40,6 +41,7 @@ def examine(load: Callable[[], Config]) -> Iterator[Check]:
         ("folders", _folders),
         ("database", _database),
         ("plugins", _plugins),
+        ("rules", _rules),
         ("daemon", _daemon),
     ):
         try:
@@ -59,7 +61,7 @@ def _folders(config: Config) -> Iterator[Check]:
     if config.file_group:
         with tempfile.NamedTemporaryFile(dir=config.root, prefix=".") as probe:
             try:
-                posix.grant(Path(probe.name), config.root, config.file_mode, config.file_group)
+                posix.grant(Path(probe.name), config.file_mode, config.file_group)
             except (KeyError, OSError):
                 fix = "Create the group, and add the user that runs Sortroom to it."
                 yield Check("FAIL", "file_group", f"Files cannot be given to {config.file_group}.", fix)
@@ -114,6 +116,18 @@ def _plugins(config: Config) -> Iterator[Check]:
     yield Check("ok", "plugins", ", ".join(report.name for report in reports if not report.problem))
 
 
+def _rules(config: Config) -> Iterator[Check]:
+    directory = senders.read(config.logos)
+    for number, rule in enumerate(config.rules, 1):
+        for name in rule.when["sender"].equals if "sender" in rule.when else ():
+            if not (sender := directory.named(name)):
+                fix = "Mend its spelling, teach it, or add it with `sortroom senders add`."
+                yield Check("FAIL", "rules", f"Rule {number} names {name!r}, which is no sender.", fix)
+            elif name_key(sender.name) != name_key(name):
+                finding = f"Rule {number} names {name!r}, and still applies to it as {sender.name!r}."
+                yield Check("note", "rules", finding, "Write the new name.")
+
+
 def _daemon(config: Config) -> Iterator[Check]:
     if not pulse.is_running(config):
         yield Check("note", "daemon", "It is not running.", "Start `sortroom run`.")
@@ -136,7 +150,7 @@ def _reading(config: Config) -> Iterator[Check]:
         yield Check(
             "note", "dates", "A date such as 03/04/2024 may stay unread.", "Set date_order in config.yaml."
         )
-    if names := {sample.sender for sample in senders.samples(config.logos)}:
+    if names := senders.read(config.logos).senders:
         yield Check("ok", "senders", f"{len(names)} taught.")
     else:
         yield Check(

@@ -2,7 +2,8 @@
 
 import json
 import time
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 
 from sortroom import posix
@@ -22,13 +23,22 @@ class Pulse:
         return bool(self.pauses) or time.monotonic() - self.beat > STALLED_SECONDS
 
 
-def daemon_lock(config: Config, seconds: float) -> AbstractContextManager[None]:
-    return posix.locked(config.private / "daemon.lock", seconds=seconds)
+@contextmanager
+def daemon_lock(config: Config, seconds: float, *, shared: bool = False) -> Iterator[None]:
+    """On a file, which any share can lock, and on the workspace itself, which outlasts a deleted file."""
+    with ExitStack() as locks:
+        for path in (config.root, config.private / "daemon.lock"):
+            try:
+                locks.enter_context(posix.locked(path, seconds=seconds, shared=shared))
+            except OSError as error:
+                if isinstance(error, TimeoutError) or not (shared or path == config.root):
+                    raise
+        yield
 
 
 def is_running(config: Config) -> bool:
     try:
-        with daemon_lock(config, 0):
+        with daemon_lock(config, 0, shared=True):
             return False
     except TimeoutError:
         return True

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from sortroom.findings import Finding as Finding
     from sortroom.findings import Line as Line
     from sortroom.index import Index as Index
+    from sortroom.mailroom import Mailroom as Mailroom
+    from sortroom.operations import User as User
     from sortroom.pages import Page as Page
     from sortroom.pages import Scan as Scan
     from sortroom.plugin import Action as Action
@@ -24,6 +26,8 @@ _HOMES = {
     "Finding": "findings",
     "Line": "findings",
     "Index": "index",
+    "Mailroom": "mailroom",
+    "User": "operations",
     "Page": "pages",
     "Scan": "pages",
     "Action": "plugin",

@@ -16,7 +16,9 @@ from pydantic import (
     model_validator,
 )
 
-OUTPUTS = ("departments", "review", "duplicates", "failed", "originals")
+from sortroom.status import FOLDERS
+
+OUTPUTS = tuple(FOLDERS.values())
 ONLY_ASKING = "only asking"
 """The context of a load that files nothing, and so is spared the slow imports that check paths."""
 
@@ -145,9 +147,12 @@ class Config(Section):
     duplicates: Path = Path("duplicates")
     failed: Path = Path("failed")
     originals: Path = Path("originals")
+    trash: Path = Path("trash")
     logos: Path = Path("logos")
     plugins: Path = Path("plugins")
     database: str = "sqlite:///sortroom.db"
+    database_mode: int | None = None
+    database_group: str | None = None
     date_order: Literal["DMY", "MDY", "YMD"] | None = None
     settle_seconds: float = Field(default=5, ge=0)
     incomplete_seconds: float = Field(default=900, ge=0)
@@ -168,12 +173,23 @@ class Config(Section):
     def _any_case(cls, value: Any) -> Any:
         return value.strip().upper() if isinstance(value, str) else value
 
-    @field_validator("file_mode", mode="before")
+    @field_validator("file_mode", "database_mode", mode="before")
     @classmethod
     def _octal(cls, value: Any) -> Any:
         if isinstance(value, str) and not re.fullmatch(r"(0o?)?[4-7][0-7]{2}", value):
             raise ValueError("write it in octal and let the owner read, such as 640")
         return int(value, 8) if isinstance(value, str) else value
+
+    @property
+    def database_file(self) -> Path | None:
+        """Of an SQLite index."""
+        url = re.fullmatch(r"sqlite(?:\+\w+)?:///([^?]+).*", self.database)
+        return self.root / os.path.expanduser(url[1]) if url else None
+
+    @property
+    def database_rights(self) -> tuple[int, str | None]:
+        """The mode and group of the index and its backups, which hold every department's text."""
+        return self.database_mode or (0o640 if self.database_group else 0o600), self.database_group
 
     @property
     def private(self) -> Path:

@@ -120,8 +120,9 @@ def _section_in(annotation: Any) -> type[BaseModel] | None:
 def _check_folders(config: Config, file: Path) -> None:
     inboxes = [inbox.path.resolve() for inbox in config.inbox]
     others = {key: getattr(config, key).resolve() for key in (*OUTPUTS, "logos", "plugins")}
+    own = {"the config file": file.parent, "database": config.database_file}
     for inbox in inboxes:
-        for key, folder in {**others, "the config file": file.parent.resolve()}.items():
+        for key, folder in (others | {key: path.resolve() for key, path in own.items() if path}).items():
             if folder.is_relative_to(inbox):
                 raise ConfigError(f"{file}: {key} lies inside the inbox {inbox}. Move one of them.")
             if key in others and inbox.is_relative_to(folder):

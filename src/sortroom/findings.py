@@ -8,6 +8,7 @@ from sortroom.errors import SortroomError
 
 PROBLEM = "problem"
 """The key of the finding that stands in for those of a failed analyzer. Its details list their keys."""
+DATE_KEYS = ("document_date", "stamp_date")
 PERSON = "person"
 """The analyzer named in a correction."""
 
@@ -80,11 +81,26 @@ class Finding:
     """Features that only the analyzer itself reads back. Stored, but never shown."""
     analyzer: str = ""
     version: str = ""
+    overruled: bool = False
+    """In the index: whether a correction has taken its place."""
+
+
+def is_overruled(finding: Finding, corrections: Iterable[Finding]) -> bool:
+    """An empty correction says that there is no value, so it does not stand either."""
+    return any(c.key == finding.key and (c.value != finding.value or not c.value) for c in corrections)
+
+
+def standing(findings: Iterable[Finding]) -> list[Finding]:
+    """The corrections, and then the findings that none has overruled."""
+    every = sorted(findings, key=lambda finding: finding.analyzer != PERSON)
+    corrections = [finding for finding in every if finding.analyzer == PERSON]
+    return [finding for finding in every if not is_overruled(finding, corrections)]
 
 
 def best(findings: Iterable[Finding], key: str) -> Finding | None:
-    """The most confident finding with this key; the first one among equals."""
-    return max((f for f in findings if f.key == key), key=lambda f: f.confidence, default=None)
+    """The correction of this key, or else its most confident finding; the first one among equals."""
+    stand = standing(finding for finding in findings if finding.key == key)
+    return max(stand, key=lambda f: (f.analyzer == PERSON, f.confidence), default=None)
 
 
 def full_text(findings: Iterable[Finding]) -> str:

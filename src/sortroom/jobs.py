@@ -1,11 +1,14 @@
 """What goes to a worker and what comes back."""
 
-import base64
 import json
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypeVar
 
-from sortroom.findings import Box, Finding
+from pydantic import ConfigDict, TypeAdapter, with_config
+
+from sortroom.findings import Finding
 from sortroom.routing.evidence import Origin
 
 FAILED = "failed"
@@ -14,8 +17,10 @@ READING = "reading"
 """The step of a worker that is in no plugin."""
 
 Message = TypeVar("Message", "Job", "Analysis")
+_message = with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 
 
+@_message
 @dataclass(frozen=True)
 class Job:
     path: str
@@ -30,6 +35,8 @@ class Job:
     known: tuple[Finding, ...] = ()
     done: dict[str, str] = field(default_factory=dict)
     """The analyzers that gave `known`, with their versions. Any other version runs again."""
+    readings: dict[int, bytes] = field(default_factory=dict)
+    """What is stored of each page's reading, by its number."""
     recheck: bool = False
     """Look for the sender again, although that is done."""
     skip: dict[str, str] = field(default_factory=dict)
@@ -43,8 +50,10 @@ class Part:
     path: str
     name: str
     sha256: str
+    pages: tuple[int, ...] = ()
 
 
+@_message
 @dataclass(frozen=True)
 class Analysis:
     sha256: str
@@ -63,6 +72,10 @@ class Analysis:
     parts: tuple[Part, ...] = ()
     headless: bool = False
     """The file begins like no known kind of file, so it may be the tail of another."""
+    readings: dict[int, bytes] = field(default_factory=dict)
+    """Of the pages on which something new was read."""
+    first_page: str = ""
+    """A checksum of its pixels, by which a later save of the same scan is suspected."""
 
 
 @dataclass(frozen=True)
@@ -77,21 +90,14 @@ class PluginReport:
     commands: tuple[str, ...] = ()
 
 
-def to_json(message: Job | Analysis) -> str:
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def to_json(message: Message) -> str:
     """In ASCII, which also carries a file name that is not UTF-8."""
-    return json.dumps(asdict(message), default=lambda data: base64.b64encode(data).decode())
+    return json.dumps(_adapter(type(message)).dump_python(message, mode="json"))
 
 
 def from_json(kind: type[Message], text: str) -> Message:
-    def finding(values: dict[str, Any]) -> Finding:
-        box = Box(*values["box"]) if values["box"] else None
-        return Finding(**{**values, "box": box, "data": base64.b64decode(values["data"])})
-
-    values = json.loads(text)
-    for key in values.keys() & {"known", "findings"}:
-        values[key] = tuple(map(finding, values[key]))
-    if "origin" in values:
-        values["origin"] = Origin(**values["origin"])
-    if "parts" in values:
-        values["parts"] = tuple(Part(**part) for part in values["parts"])
-    return kind(**values)
+    message: Message = _adapter(kind).validate_python(json.loads(text))
+    return message

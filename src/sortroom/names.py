@@ -3,6 +3,7 @@
 import itertools
 import os
 import unicodedata
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from sortroom.errors import BadName
@@ -35,18 +36,34 @@ def require_folder_name(name: str) -> str:
     return name
 
 
-def free_path(wanted: Path) -> Path:
-    """The path itself or, if it is taken, the first free one of `name-2.ext`, `name-3.ext` and so on."""
+def free_path(wanted: Path, is_held: Callable[[Path], bool] = lambda path: False) -> Path:
+    """The path itself or, if it is taken or held, a free one of `name-2.ext`, `name-3.ext` and so on."""
     stem, suffix = split_suffix(wanted.name)
     stem = os.fsdecode(os.fsencode(stem)[:NAME_BYTES])
 
     def numbered(number: int) -> Path:
         return wanted.with_name(f"{stem}-{number}{suffix}") if number > 1 else wanted
 
+    def is_taken(number: int) -> bool:
+        return os.path.lexists(numbered(number)) or is_held(numbered(number))
+
     # A scanner that calls every job scan.pdf makes long runs, so gallop to the end of the run.
-    free = next(2**power for power in itertools.count() if not os.path.lexists(numbered(2**power)))
+    free = next(2**power for power in itertools.count() if not is_taken(2**power))
     taken = free // 2
     while free - taken > 1:
         middle = (free + taken) // 2
-        taken, free = (middle, free) if os.path.lexists(numbered(middle)) else (taken, middle)
+        taken, free = (middle, free) if is_taken(middle) else (taken, middle)
     return numbered(free)
+
+
+def is_named(path: Path, wanted: Path) -> bool:
+    """Whether a file lies at the wanted path, perhaps with a counter."""
+    stem, _, counter = path.stem.rpartition("-")
+    return path == wanted or (counter.isdigit() and path.with_name(stem + path.suffix) == wanted)
+
+
+def visible_files(top: Path) -> Iterator[Path]:
+    """Every file below a folder, without hidden ones and a NAS's own folders."""
+    for folder, folders, names in os.walk(top):
+        folders[:] = [name for name in folders if name[0] not in ".@"]
+        yield from (path for name in names if name[0] != "." and (path := Path(folder, name)).is_file())

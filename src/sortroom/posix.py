@@ -1,10 +1,12 @@
 """Every call that needs a POSIX system, or Linux."""
 
+import ctypes
 import errno
 import fcntl
 import grp
 import math
 import os
+import pwd
 import shutil
 import signal
 import socket
@@ -19,19 +21,25 @@ from functools import cache
 from pathlib import Path
 
 RELOAD = signal.SIGHUP
+AT_FDCWD, RENAME_NOREPLACE = -100, 1  # from Linux's headers
 NETWORK_FILESYSTEMS = ("nfs", "nfs4", "cifs", "smb3")
 
 
 @contextmanager
-def locked(path: Path, *, seconds: float | None = None) -> Iterator[None]:
+def locked(path: Path, *, seconds: float | None = None, shared: bool = False) -> Iterator[None]:
     """Hold a lock against other threads and processes; it ends with its holder. Raises TimeoutError."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(path, os.O_RDONLY | os.O_CREAT, 0o666)
     try:
-        deadline = time.monotonic() + (seconds or 0)
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)  # NFS locks only what is open for writing
+    except OSError:  # another user's file, or a folder, both of which a local disk locks all the same
+        if not path.exists():
+            raise
+        descriptor = os.open(path, os.O_RDONLY)
+    try:
+        deadline, kind = time.monotonic() + (seconds or 0), fcntl.LOCK_SH if shared else fcntl.LOCK_EX
         while True:
             with suppress(BlockingIOError):
-                fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if seconds is None else fcntl.LOCK_NB))
+                fcntl.flock(descriptor, kind | (0 if seconds is None else fcntl.LOCK_NB))
                 break
             if time.monotonic() >= deadline:
                 raise TimeoutError(path)
@@ -39,6 +47,21 @@ def locked(path: Path, *, seconds: float | None = None) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
+
+
+def rename_without_replacing(source: Path, target: Path) -> bool:
+    """In one step. False where the system or the share cannot. Raises FileExistsError."""
+    rename = getattr(_libc(), "renameat2", None)
+    if rename and rename(AT_FDCWD, bytes(source), AT_FDCWD, bytes(target), RENAME_NOREPLACE) == 0:
+        return True
+    if rename and (number := ctypes.get_errno()) not in (errno.EINVAL, errno.ENOSYS, errno.EPERM):
+        raise OSError(number, os.strerror(number), str(target))
+    return False
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
 
 
 def sync(path: Path) -> None:
@@ -57,35 +80,42 @@ def owns(status: os.stat_result) -> bool:
     return os.geteuid() in (0, status.st_uid)
 
 
+def login_name() -> str:
+    try:
+        return pwd.getpwuid(os.geteuid()).pw_name
+    except KeyError:  # as in many containers
+        return f"user {os.geteuid()}"
+
+
 def group_id(group: str) -> int:
     """Raises KeyError for an unknown group."""
     return int(group) if group.isdigit() else grp.getgrnam(group).gr_gid
 
 
-def _read_umask() -> int:
-    mask = os.umask(0o077)
-    os.umask(mask)
-    return mask
+def grant(path: Path, mode: int | None, group: str | None) -> None:
+    """Give a file or folder the rights that are configured, and leave the others as they are."""
+    if mode is None and not group:
+        return
+    status = path.stat()
+    if group and group_id(group) != status.st_gid:
+        os.chown(path, -1, group_id(group))
+    if mode is not None and stat.S_ISDIR(status.st_mode):  # whoever may read may enter; setgid is passed on
+        mode |= 0o700 | (mode & 0o044) >> 2 | status.st_mode & stat.S_ISGID
+    if mode not in (None, stat.S_IMODE(status.st_mode)):
+        os.chmod(path, mode or 0)
 
 
-UMASK = _read_umask()  # at import: reading it changes it for a moment, which threads would notice
-
-
-def grant(path: Path, folder: Path, mode: int | None, group: str | None) -> None:
-    """Give a file or folder the configured rights, or else those of one newly made in `folder`."""
-    parent, status = folder.stat(), path.stat()
-    inherited = parent.st_gid if parent.st_mode & stat.S_ISGID else status.st_gid
-    wanted = group_id(group) if group else inherited
-    bits = 0o666 & ~UMASK if mode is None else mode
-    if stat.S_ISDIR(status.st_mode):  # whoever may read the files may enter, and setgid is passed on
-        bits |= 0o700 | (bits & 0o044) >> 2 | status.st_mode & stat.S_ISGID
+def has_acl(path: Path) -> bool:
     try:
-        if wanted != status.st_gid:
-            os.chown(path, -1, wanted)
-        os.chmod(path, bits)
-    except OSError:
-        if mode is not None or group:  # unasked, a share that keeps no rights is no reason to stop
-            raise
+        return any("acl" in name.lower() for name in os.listxattr(path))
+    except (OSError, AttributeError):  # a file system, or a system, without them
+        return False
+
+
+def is_journal(descriptor: int) -> bool:
+    """Whether systemd writes what goes there into its journal."""
+    status = os.fstat(descriptor)
+    return os.environ.get("JOURNAL_STREAM") == f"{status.st_dev}:{status.st_ino}"
 
 
 @cache
@@ -155,10 +185,8 @@ def lower_priority() -> None:
 
 def release_memory() -> None:
     """Give the system back what glibc keeps for reuse, which does not serve one huge block."""
-    import ctypes
-
     with suppress(AttributeError):  # another C library
-        ctypes.CDLL(None).malloc_trim(0)
+        _libc().malloc_trim(0)
 
 
 def usable_cores(cgroups: Path = Path("/sys/fs/cgroup")) -> int:

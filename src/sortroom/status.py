@@ -13,6 +13,7 @@ class Status(StrEnum):
     DUPLICATE = "duplicate"
     FAILED = "failed"
     SPLIT = "split"
+    DELETED = "deleted"
 
 
 FOLDERS = {
@@ -21,6 +22,7 @@ FOLDERS = {
     Status.DUPLICATE: "duplicates",
     Status.FAILED: "failed",
     Status.SPLIT: "originals",
+    Status.DELETED: "trash",
 }
 """The config's key for the folder of each status."""
 
@@ -33,3 +35,4 @@ class By(StrEnum):
     HASH = "hash"
     READING = "reading"
     SPLITTING = "splitting"
+    RECOVERY = "recovery"

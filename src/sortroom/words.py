@@ -21,6 +21,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(_PLAIN)
 
 
+def name_key(name: str) -> str:
+    """Equal for two spellings of one sender or department. Windows drops a folder's trailing dots."""
+    return fold(name).strip().rstrip(". ")
+
+
 def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", fold(text))
 

@@ -152,4 +152,4 @@ def test_senders_are_added_and_a_misfile_offers_to_mend_its_sample(office, desk,
         page.get_by_text("Move or remove").first.click()
         page.get_by_role("button", name="Remove sender").click()
         says(page, "Halcyon has been removed")
-    assert [path.rpartition("/")[0] for path in office.files("logos")] == ["legal/Alder"]
+    assert {path.rpartition("/")[0] for path in office.files("logos")} == {"legal/Alder"}

@@ -1,24 +1,23 @@
 import shutil
-from datetime import date
 
 import pytest
 from sqlalchemy import delete, exc, update
 
-from sortroom import Index
+from sortroom import Index, operations
 from sortroom.errors import SortroomError
 from sortroom.index.schema import history
-from sortroom.mailroom import corrections, upkeep
-from tests.office import scan
+from sortroom.mailroom import audit, backups
+from tests.office import ADA, scan
 from tests.pages.files import locked_pdf
 
 
 def test_moves_and_dates_are_undone_one_by_one(room, receive, office):
     id = receive("a.pdf", sender="Bank", date="2024-03-04").id
-    corrections.move(room, id, "legal")
-    corrections.set_date(room, id, date(2024, 4, 3))
+    operations.move(room, ADA, id, "legal")
+    operations.set_value(room, ADA, id, "document_date", "2024-04-03")
     places = [list(office.files("departments"))]
     for _ in range(3):
-        corrections.undo(room, id)
+        operations.undo(room, ADA, id)
         places.append(list(office.files("departments")))
 
     assert places == [
@@ -31,13 +30,13 @@ def test_moves_and_dates_are_undone_one_by_one(room, receive, office):
     assert room.index.document(id).document_date == "2024-03-04"
     assert [event.event for event in room.index.history(id)] == ["filed", "moved", "dated", *["undone"] * 3]
     with pytest.raises(SortroomError, match="nothing to undo"):
-        corrections.undo(room, id)
+        operations.undo(room, ADA, id)
 
 
 @pytest.mark.parametrize("department", ["../outside", "a/b", "", "..", ".hidden", "NUL"])
 def test_a_department_must_be_a_plain_folder_name(room, receive, department):
     with pytest.raises(SortroomError, match="cannot be a folder's name"):
-        corrections.move(room, receive().id, department)
+        operations.move(room, ADA, receive().id, department)
 
 
 def test_history_cannot_be_rewritten(room, receive):
@@ -51,7 +50,6 @@ def test_a_scan_put_back_from_review_is_the_same_document(receive):
     first = receive(content=b"letter")
     first.path.unlink()
     again = receive(content=b"letter", sender="Bank")
-    again.path.unlink()
     assert (again.id, again.status) == (first.id, "filed")
     assert receive(content=b"letter", sender="Bank").status == "duplicate"
 
@@ -64,20 +62,20 @@ def test_verify_tells_altered_from_taken_out_and_relinks_the_moved(room, receive
     moved.path.rename(legal / "renamed.pdf")
     (legal / "own.txt").write_text("a clerk's note")
 
-    audit = upkeep.verify(room, relink=True)
+    found = operations.relink(room, ADA)
 
-    assert audit == upkeep.Audit(
+    assert found == audit.Audit(
         1, [altered.id], [taken.id], {moved.id: str(legal / "renamed.pdf")}, [str(legal / "own.txt")]
     )
     assert room.index.document(moved.id).department == "legal"
-    assert upkeep.verify(room).intact == 2
+    assert audit.compare(room).intact == 2
 
 
 def test_a_backup_opens_as_a_workspace(room, receive, office, tmp_path):
     office.teach("Northwind Bank", "finance")
     record = room.index.describe(receive(text="the mortgage", sender="Bank", iban="X1").id)
 
-    upkeep.backup(room, copy := tmp_path / "backup")
+    backups.backup(room, copy := tmp_path / "backup")
 
     (copy / "config.yaml").touch()
     with Index(copy) as restored:
@@ -85,7 +83,7 @@ def test_a_backup_opens_as_a_workspace(room, receive, office, tmp_path):
         assert {**restored.describe(found.id), "path": record["path"]} == record
     assert (copy / "logos/finance/Northwind Bank/logo.png").is_file()
     with pytest.raises(SortroomError, match="not empty"):
-        upkeep.backup(room, copy)
+        backups.backup(room, copy)
 
 
 def test_corrections_work_from_the_command_line_beside_a_daemon(office):

@@ -9,16 +9,18 @@ import signal
 import pytest
 from sqlalchemy import Connection
 
+from sortroom import operations, posix
 from sortroom.filing import disk
 from sortroom.filing.journal import Changed
 from sortroom.findings import Finding
 from sortroom.jobs import Analysis, Part
-from sortroom.mailroom import Mailroom, corrections, intake, upkeep
+from sortroom.mailroom import Mailroom, audit, intake
 from sortroom.routing.evidence import Origin
-from tests.office import eventually, scan
+from tests.office import ADA, eventually, scan
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork")
-EFFECTS = [(os, name) for name in ("rename", "link", "unlink", "fsync", "chmod")] + [(Connection, "commit")]
+EFFECTS = [(os, name) for name in ("rename", "link", "unlink", "fsync", "chmod", "utime")]
+EFFECTS += [(posix, "rename_without_replacing"), (disk, "begin"), (Connection, "commit")]
 
 
 def killed_at(step, config, work):
@@ -34,8 +36,9 @@ def killed_at(step, config, work):
         def guarded(call):
             def effect(*arguments, **options):
                 boundary()
-                call(*arguments, **options)
+                result = call(*arguments, **options)
                 boundary()
+                return result
 
             return effect
 
@@ -55,7 +58,7 @@ def take(room, path, **fields):
     analysis = Analysis(
         hashlib.sha256(path.read_bytes()).hexdigest(), 1, (Finding("k", "v"),), {"": "1"}, **fields
     )
-    return intake.take(room, path, Origin(path.name, "inbox", "", "2025-01-31"), analysis)
+    return intake.take(room, intake.Examined(path, Origin(path.name, "inbox", "", "2025-01-31"), analysis))
 
 
 def restart(config):
@@ -97,10 +100,10 @@ def test_a_kill_at_any_step_of_a_correction_leaves_index_and_folders_agreed(offi
     with Mailroom(config) as room:
         id = take(room, office.drop("a.png", b"scan")).id
     for step in itertools.count():
-        died = killed_at(step, config, lambda room, step=step: corrections.move(room, id, f"d{step}"))
+        died = killed_at(step, config, lambda room, step=step: operations.move(room, ADA, id, f"d{step}"))
         with restart(config) as room:
             assert office.files("departments") == {f"{room.index.document(id).department}/a.png": b"scan"}
-            assert upkeep.verify(room) == upkeep.Audit(intact=1)
+            assert audit.compare(room) == audit.Audit(intact=1)
         if not died:
             break
     assert step > 20
@@ -149,7 +152,7 @@ def test_a_file_that_changed_after_analysis_is_given_back_untouched(office, conf
     path = office.drop("a.png", b"first page, second page")
     stale = Analysis(hashlib.sha256(b"first page").hexdigest(), 1)
     with Mailroom(config) as room, pytest.raises(Changed):
-        intake.take(room, path, Origin("a.png", day="2025-01-31"), stale)
+        intake.take(room, intake.Examined(path, Origin("a.png", day="2025-01-31"), stale))
     assert office.files("inbox") == {"a.png": b"first page, second page"}
     assert office.files("departments") == {}
     assert office.rows("SELECT * FROM documents") == []
@@ -159,7 +162,9 @@ def test_bytes_written_in_the_middle_of_a_move_are_not_lost(office, config, monk
     path, publish = office.drop("a.png", b"first page"), disk.publish
     with path.open("ab", buffering=0) as scanner, Mailroom(config) as room:
         monkeypatch.setattr(
-            disk, "publish", lambda *given: (publish(*given), scanner.write(b", second page"))
+            disk,
+            "publish",
+            lambda *given, **named: (publish(*given, **named), scanner.write(b", second page")),
         )
         with pytest.raises(Changed):
             take(room, path)

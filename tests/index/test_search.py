@@ -6,9 +6,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from sortroom import operations
 from sortroom.errors import SortroomError
 from sortroom.index import search, spreadsheet
-from sortroom.mailroom import corrections
+from tests.office import ADA
 
 
 @pytest.fixture
@@ -61,7 +62,7 @@ def test_paging_goes_through_every_result_once(names, monkeypatch):
 
 
 def test_search_follows_a_correction(names, room):
-    corrections.move(room, room.index.search("delivery")[0].id, "legal", "Carrier")
+    operations.move(room, ADA, room.index.search("delivery")[0].id, "legal", "Carrier")
     assert (
         names("delivery", department="legal"),
         names("delivery", department="logistics"),

@@ -5,12 +5,11 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from sortroom import Index
+from sortroom import Index, operations
 from sortroom.errors import ConfigError, SortroomError, Unavailable
 from sortroom.index import copying, overview, schema
 from sortroom.index.database import Database
-from sortroom.mailroom import corrections
-from tests.office import scan
+from tests.office import ADA, scan
 
 
 def test_the_migrations_build_the_tables_that_the_code_declares(room):
@@ -37,7 +36,7 @@ def test_times_come_back_in_utc(receive):
 def test_the_overview_counts_what_was_filed_unaided(room, receive):
     receive(sender="Bank")
     receive()
-    corrections.move(room, receive().id, "legal")
+    operations.move(room, ADA, receive().id, "legal")
     period = overview.recent(room.index)
     assert (period.per_department, period.unaided) == ({"finance": 1, "legal": 1}, pytest.approx(1 / 3))
     assert sum(sum(day.values()) for day in period.per_day.values()) == 3

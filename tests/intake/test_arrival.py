@@ -61,10 +61,12 @@ def test_a_file_that_grows_page_by_page_is_analysed_again(office):
         assert [row["pages"] for row in office.wait_for(1)] == [3]
 
 
-def test_a_renamed_file_does_not_wait_to_settle(office):
+def test_only_a_file_that_is_moved_in_does_not_wait_to_settle(office):
     office.plain(settle_seconds=600, incomplete_seconds=900)
     with office.daemon():
         (office.inbox / "written.png").write_bytes(scan(1))
+        (office.inbox / "draft.tmp").write_bytes(scan(3))
+        (office.inbox / "draft.tmp").rename(office.inbox / "page one.png")
         office.drop("renamed.png", scan(2))
         assert [row["original_name"] for row in office.wait_for(1)] == ["renamed.png"]
 

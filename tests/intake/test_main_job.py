@@ -4,7 +4,7 @@ import signal
 import psutil
 
 from sortroom import specimens
-from sortroom.mailroom import Mailroom, teaching
+from sortroom.mailroom import Mailroom, discovery
 from tests.office import encoded, eventually, letter, only, scan
 
 
@@ -61,10 +61,10 @@ def test_logo_search_goes_through_the_index_in_windows_from_the_newest(office, m
         office.drop(f"{seed}.png", letter(company, seed=seed))
     kestrel = {row["id"] for name, row in office.drain().items() if name != "2.png"}
     specimens.logo("Kestrel Freight").save(office.root / "logo.png")
-    monkeypatch.setattr(teaching, "LOGO_WINDOW", 2)
+    monkeypatch.setattr(discovery, "LOGO_WINDOW", 2)
 
     with Mailroom(office.config) as room:
-        windows = [set(ids) for ids in teaching.find_logo(room, office.root / "logo.png")]
+        windows = [set(ids) for ids in discovery.find_logo(room, office.root / "logo.png")]
 
     assert windows == [kestrel & ids for ids in ({4, 5}, {2, 3}, {1})]
     assert len(office.json("search", "--logo", "logo.png", "--limit", 3)) == 3

@@ -9,7 +9,7 @@ from PIL import Image
 
 from sortroom import separator, specimens
 from sortroom.config import Split
-from sortroom.work.splitting import Sheet, plan
+from sortroom.work.splitting import Cues, plan
 from tests.office import encoded, only
 
 SHEETS = {
@@ -23,7 +23,7 @@ BLANK = Image.new("RGB", (1240, 1754), "white")
 
 
 def sheets(stack):
-    return [Sheet(number, **SHEETS[sign]) for number, sign in enumerate(stack, 1)]
+    return [Cues(number, **SHEETS[sign]) for number, sign in enumerate(stack, 1)]
 
 
 def stack(pages, kind="PDF", **options):

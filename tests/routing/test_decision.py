@@ -10,7 +10,7 @@ from sortroom.names import free_path, safe_name
 from sortroom.routing.decision import decide, destination
 from sortroom.routing.evidence import Evidence, Origin
 
-BANK = Finding("sender", "Bank", 0.9, details={"departments": ["finance"]})
+BANK = Finding("sender", "Bank", 0.9, details={"department": "finance"})
 ORIGIN = Origin("scan.pdf", "fax", "north/urgent", "2025-01-31")
 
 
@@ -25,7 +25,7 @@ def test_with_no_rule_the_logo_decides_and_doubt_goes_to_review():
     assert place([])[1] == "review/scan.pdf"
     guess = Finding("sender_suggestion", "Bank", details={"reason": "only in the footer"})
     assert place([guess])[0].reason == "only in the footer"
-    assert place([Finding("sender", "Bank", details={"departments": ["a", "b"]})])[0].status == "review"
+    assert place([Finding("sender", "Bank")])[0].reason == "Bank is taught under no department"
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import click
 
 from sortroom.errors import SortroomError
 from sortroom_daemon.cli import asking, correcting, extending, operating, teaching
-from sortroom_daemon.cli.common import Workspace, config_option
+from sortroom_daemon.cli.common import Workspace, config_option, say
 
 YOUNG_OBJECTS = 100_000
 SECTIONS = {
@@ -58,13 +58,14 @@ def main() -> None:
     try:
         sortroom()
     except SortroomError as error:
-        click.echo(f"Error: {error}", err=True)
+        for line in f"Error: {error}".split("\n"):
+            say(line, err=True)
         sys.exit(error.exit_code)
     except OSError as error:
         place = (
             f"{Path(os.fsdecode(error.filename))}: " if isinstance(error.filename, str | bytes | Path) else ""
         )
-        click.echo(
+        say(
             f"Error: {place}{error.strerror or error}. `sortroom doctor` checks folders and rights.", err=True
         )
         sys.exit(1)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sortroom.status import Status
 from sortroom_daemon.cli.common import (
     FILE,
     Workspace,
@@ -24,12 +25,18 @@ if TYPE_CHECKING:
     from sortroom.findings import Box
 
 PAGE_OF_RESULTS = 50
-STATUS = click.Choice(["filed", "review", "duplicate", "failed", "split", "waiting"], case_sensitive=False)
+STATUS = click.Choice([status.value for status in Status if status != Status.FILING], case_sensitive=False)
 
 
 def _findings_table(findings: Iterable[Mapping[str, Any]]) -> None:
     rows = [
-        (f["key"], f["value"][:200], f"{f['confidence']:.2f}", f["page"], f["analyzer"])
+        (
+            f["key"],
+            f["value"][:200],
+            "overruled" if f["overruled"] else f"{f['confidence']:.2f}",
+            f["page"],
+            f["analyzer"],
+        )
         for f in findings
         if f["key"] not in ("text", "logo")
     ]
@@ -70,9 +77,9 @@ def search(
     limit = PAGE_OF_RESULTS if limit is None and not as_csv else limit or None
     ask = partial(index.search, " ".join(words), findings=finding_filters(findings), limit=limit, **filters)
     if logo:
-        from sortroom.mailroom import teaching
+        from sortroom.mailroom import discovery
 
-        windows = teaching.find_logo(workspace.room(), logo, box)
+        windows = discovery.find_logo(workspace.room(), logo, box)
         found = list(islice((document for ids in windows for document in ask(ids=ids)), limit))
     else:
         found = ask()
@@ -108,10 +115,13 @@ def show(workspace: Workspace, id: int, text: bool, as_json: bool) -> None:
         for line in (record["text"] or "").splitlines():
             say(line)
         return None
-    table(("", ""), ((k, v) for k, v in record.items() if v and k not in ("findings", "history", "text")))
+    table(("", ""), ((k, v) for k, v in record.items() if v and k != "text" and not isinstance(v, list)))
+    for link in record["links"]:
+        kind = link["kind"].replace("_", " ")
+        say(f"Document {link['target_id']} is the {kind} of document {link['document_id']}.")
     _findings_table(record["findings"])
     say("")
-    columns = ("at", "event", "actor", "path", "reason")
+    columns = ("at", "event", "actor", "change_id", "path", "reason")
     return table(columns, ([event[column] for column in columns] for event in record["history"]))
 
 

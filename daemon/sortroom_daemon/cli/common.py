@@ -2,9 +2,9 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,10 +13,11 @@ from sortroom.words import printable
 if TYPE_CHECKING:
     from sortroom.config import Config
     from sortroom.findings import Box
-    from sortroom.index import Document, Index
+    from sortroom.index import Index
     from sortroom.mailroom import Mailroom
+    from sortroom.operations import Change, User
+    from sortroom.operations.acting import Watch
 
-Item = TypeVar("Item")
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -39,6 +40,12 @@ class Workspace:
         from sortroom.mailroom import Mailroom
 
         return click.get_current_context().with_resource(Mailroom(self()))
+
+    def acting(self) -> "tuple[Mailroom, User]":
+        """What every operation takes first."""
+        from sortroom.operations import User
+
+        return self.room(), User.local()
 
 
 def _use_config(context: click.Context, _: click.Parameter, path: Path | None) -> None:
@@ -75,8 +82,8 @@ def print_json(value: Any) -> None:
     click.echo(json.dumps(value, indent=2, default=str))
 
 
-def say(text: str) -> None:
-    click.echo(printable(text))
+def say(text: str, *, err: bool = False) -> None:
+    click.echo(printable(text), err=err)
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -100,22 +107,25 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     Console().print(grid)
 
 
-def progress(items: Iterable[Item], total: int, title: str) -> Iterator[Item]:
-    from rich.console import Console
-    from rich.progress import track
+def progress(title: str) -> "Watch":
+    def watch(results: Iterable[Any], total: int) -> Iterable[Any]:
+        from rich.console import Console
+        from rich.progress import track
 
-    console = Console(stderr=True)
-    yield from track(items, title, total, console=console, transient=True, disable=not console.is_terminal)
+        console = Console(stderr=True)
+        return track(results, title, total, console=console, transient=True, disable=not console.is_terminal)
+
+    return watch
 
 
-def report_places(config: "Config", placed: "Sequence[Document]", as_json: bool) -> None:
-    from sortroom.index import documents
-
+def report_change(config: "Config", change: "Change", as_json: bool, closing: str = "This is {}.") -> None:
+    if change.new_department:
+        say(f"{change.new_department} is a new department.", err=as_json)
     if as_json:
-        return print_json([documents.as_json(document) for document in placed])
-    for document in placed:
+        return print_json(change.as_json())
+    for document in change.documents:
         say(f"{document.status} #{document.id} -> {config.relative(document.path)} ({document.reason})")
-    return None
+    return say(closing.format(change.summary)) if change.summary else None
 
 
 def count(number: int, noun: str) -> str:

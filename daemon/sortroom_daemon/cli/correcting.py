@@ -7,6 +7,7 @@ from datetime import datetime
 import click
 
 from sortroom.errors import SortroomError
+from sortroom.status import Status
 from sortroom_daemon.cli.common import (
     Workspace,
     command,
@@ -14,22 +15,40 @@ from sortroom_daemon.cli.common import (
     json_option,
     print_json,
     progress,
-    report_places,
+    report_change,
     say,
 )
 
+ids_argument = click.argument("ids", nargs=-1, type=int)
+yes_option = click.option("--yes", is_flag=True, help="Erase without asking.")
+
 
 @command()
-@click.argument("id", type=int)
+@click.argument("ids", nargs=-1, type=int, required=True)
 @click.argument("department")
-@click.option("--sender", help="Also set its sender.")
+@click.option("--sender", help="Also set their sender.")
 @json_option
-def move(workspace: Workspace, id: int, department: str, sender: str | None, as_json: bool) -> None:
-    """File a document in a department."""
-    from sortroom.mailroom import corrections
+def move(
+    workspace: Workspace, ids: tuple[int, ...], department: str, sender: str | None, as_json: bool
+) -> None:
+    """File documents in a department."""
+    from sortroom import operations
 
-    room = workspace.room()
-    report_places(room.config, [corrections.move(room, id, department, sender)], as_json)
+    room, user = workspace.acting()
+    report_change(room.config, operations.move(room, user, ids, department, sender), as_json)
+
+
+@command("set", context_settings={"ignore_unknown_options": True})  # a value may start with a minus
+@click.argument("id", type=int)
+@click.argument("key")
+@click.argument("value")
+@json_option
+def set_value(workspace: Workspace, id: int, key: str, value: str, as_json: bool) -> None:
+    """Correct or add a value, such as `total` or `paid`. An empty one means none."""
+    from sortroom import operations
+
+    room, user = workspace.acting()
+    report_change(room.config, operations.set_value(room, user, id, key, value), as_json)
 
 
 @command()
@@ -38,53 +57,93 @@ def move(workspace: Workspace, id: int, department: str, sender: str | None, as_
 @json_option
 def date(workspace: Workspace, id: int, day: datetime, as_json: bool) -> None:
     """Set a document's date, and rename its file to match."""
-    from sortroom.mailroom import corrections
-
-    room = workspace.room()
-    report_places(room.config, [corrections.set_date(room, id, day.date())], as_json)
+    value = day.date().isoformat()
+    click.get_current_context().invoke(set_value, id=id, key="document_date", value=value, as_json=as_json)
 
 
 @command()
-@click.argument("id", type=int)
+@click.argument("id", type=int, required=False)
+@click.option("--change", type=int, help="The whole of the change with this number.")
 @json_option
-def undo(workspace: Workspace, id: int, as_json: bool) -> None:
-    """Take back a document's last move or new date."""
-    from sortroom.mailroom import corrections
+def undo(workspace: Workspace, id: int | None, change: int | None, as_json: bool) -> None:
+    """Take back a document's last step, a whole change, or else your last change."""
+    from sortroom import operations
 
-    room = workspace.room()
-    report_places(room.config, [corrections.undo(room, id)], as_json)
+    room, user = workspace.acting()
+    report_change(room.config, operations.undo(room, user, id, change=change), as_json, "Undid {}.")
 
 
 @command()
-@click.argument("ids", nargs=-1, type=int)
+@click.argument("ids", nargs=-1, type=int, required=True)
+@click.option("--erase", is_flag=True, help="Remove them for good, with their text and history.")
+@yes_option
+@json_option
+def delete(workspace: Workspace, ids: tuple[int, ...], erase: bool, yes: bool, as_json: bool) -> None:
+    """Move documents to the trash, from which `undo` restores them."""
+    from sortroom import operations
+
+    if erase:
+        return _erase(workspace, ids, yes, as_json)
+    room, user = workspace.acting()
+    return report_change(room.config, operations.delete(room, user, ids), as_json)
+
+
+@command()
+@click.option("--empty", is_flag=True, help="Erase all of them for good.")
+@yes_option
+@json_option
+def trash(workspace: Workspace, empty: bool, yes: bool, as_json: bool) -> None:
+    """List the documents in the trash, or erase them."""
+    from sortroom_daemon.cli.asking import search
+
+    if empty:
+        return _erase(workspace, tuple(sorted(workspace.index().ids(Status.DELETED))), yes, as_json)
+    click.get_current_context().invoke(
+        search, status=Status.DELETED, limit=0, as_json=as_json, words=(), findings=()
+    )
+    return None
+
+
+def _erase(workspace: Workspace, ids: tuple[int, ...], yes: bool, as_json: bool) -> None:
+    from sortroom import operations
+
+    room, user = workspace.acting()
+    if ids and not yes:
+        for document in map(room.index.document, ids):
+            say(f"#{document.id} {room.config.relative(document.path)}", err=True)
+        click.confirm(f"Erase {count(len(ids), 'document')} for good?", abort=True, err=True)
+    erasure = operations.erase(room, user, ids)
+    if as_json:
+        return print_json(asdict(erasure))
+    say(f"Erased {count(len(erasure.documents), 'document')}. Out of reach:")
+    for note in erasure.unreached:
+        say(f"  {note}")
+    return None
+
+
+@command()
+@ids_argument
 @click.option(
-    "--status", type=click.Choice(["failed", "review"]), help="All with this status.  [default: both]"
+    "--status",
+    type=click.Choice([Status.FAILED.value, Status.REVIEW.value]),
+    help="All with this status.  [default: both]",
 )
 @json_option
 def retry(workspace: Workspace, ids: tuple[int, ...], status: str | None, as_json: bool) -> None:
     """Take failed or review scans again from the start."""
-    from sortroom.index import Document
-    from sortroom.mailroom import revisiting
+    from sortroom import operations
 
-    room = workspace.room()
-    documents = [room.index.document(id) for id in ids] or revisiting.retriable(room, status)
-
-    def attempt(document: Document) -> Document | SortroomError:
-        try:
-            return revisiting.retry(room, document)
-        except SortroomError as error:
-            return error
-
-    results = list(progress(room.each(attempt, documents), len(documents), "Retrying"))
-    report_places(room.config, [result for result in results if isinstance(result, Document)], as_json)
-    if errors := [str(result) for result in results if isinstance(result, SortroomError)]:
-        raise SortroomError("\n".join(errors))
-    if not results and not as_json:
+    room, user = workspace.acting()
+    change = operations.retry(room, user, ids, status=status, watch=progress("Retrying"))
+    report_change(room.config, change, as_json)
+    if change.errors:
+        raise SortroomError("\n".join(change.errors))
+    if not change.documents and not as_json:
         say("Nothing has failed or waits in review.")
 
 
 @command()
-@click.argument("ids", nargs=-1, type=int)
+@ids_argument
 @click.option(
     "--analyzer", "again", multiple=True, metavar="NAME", help="Run this one again although unchanged."
 )
@@ -100,24 +159,12 @@ def reanalyze(
     as_json: bool,
 ) -> None:
     """Run new or changed analyzers on documents in the index."""
-    from sortroom.configfile import suggest
-    from sortroom.index.schema import documents as table
-    from sortroom.mailroom import revisiting
-    from sortroom.work import tasks
+    from sortroom import operations
 
-    room = workspace.room()
-    known = [name for plugin in room.workers.call(tasks.report) for name in plugin.analyzers]
-    for name in set(again).difference(known):
-        raise SortroomError(f"No analyzer is called {name!r}. {suggest(name, known)}")
-    documents = room.index.where(
-        table.c.status.in_(("filed", "review")), *([table.c.id.in_(ids)] if ids else [])
+    room, user = workspace.acting()
+    reports = operations.reanalyze(
+        room, user, ids, again=again, move=move, dry_run=dry_run, watch=progress("Analysing")
     )
-    for id in set(ids).difference(document.id for document in documents):
-        raise SortroomError(f"Document {id} is {room.index.document(id).status}, so it is not analysed.")
-    results = room.each(
-        lambda d: revisiting.reanalyze(room, d, again=again, move=move, dry_run=dry_run), documents
-    )
-    reports = list(progress(results, len(documents), "Analysing"))
     if as_json:
         return print_json([asdict(report) for report in reports])
     for report in reports:
@@ -130,34 +177,28 @@ def reanalyze(
 
 
 @command()
-@click.option("--relink", is_flag=True, help="Follow the files that staff have moved or renamed.")
+@click.option("--relink", is_flag=True, help="Follow moved files, and take in scans that the index lacks.")
 @json_option
 def verify(workspace: Workspace, relink: bool, as_json: bool) -> None:
     """Check the folders against the index by hash. Exits 1 if a file has been altered."""
-    from sortroom.mailroom import upkeep
+    from sortroom import operations
+    from sortroom.mailroom import audit
 
-    audit = upkeep.verify(workspace.room(), relink=relink)
+    room, user = workspace.acting()
+    found = operations.relink(room, user) if relink else audit.compare(room)
     if as_json:
-        print_json(asdict(audit))
+        print_json(asdict(found))
     else:
-        lines = [f"altered #{id}" for id in audit.altered] + [f"unknown {path}" for path in audit.unknown]
         for line in (
-            *lines,
-            *(f"{'relinked' if relink else 'moved'} #{id} -> {p}" for id, p in audit.moved.items()),
+            *(f"altered #{id}" for id in found.altered),
+            *(f"unknown {path}" for path in found.unknown),
+            *(f"{'relinked' if relink else 'moved'} #{id} -> {path}" for id, path in found.moved.items()),
+            *(f"recovered #{id} -> {path}" for id, path in found.recovered.items()),
         ):
             say(line)
-        numbers = {
-            "altered": audit.altered,
-            "taken out": audit.taken_out,
-            "moved": audit.moved,
-            "unknown": audit.unknown,
-        }
-        say(
-            f"{audit.intact} intact"
-            + "".join(f", {len(each)} {name}" for name, each in numbers.items())
-            + "."
-        )
-    sys.exit(bool(audit.altered))
+        lists = {name.replace("_", " "): each for name, each in vars(found).items() if name != "intact"}
+        say(f"{found.intact} intact{''.join(f', {len(each)} {name}' for name, each in lists.items())}.")
+    sys.exit(bool(found.altered))
 
 
-COMMANDS = [move, date, undo, retry, reanalyze, verify]
+COMMANDS = [move, set_value, date, delete, trash, undo, retry, reanalyze, verify]

@@ -117,9 +117,9 @@ def service(workspace: Workspace) -> None:
 @click.argument("folder", type=FOLDER)
 def backup(workspace: Workspace, folder: Path) -> None:
     """Write a consistent copy of the index and the logos into a new folder."""
-    from sortroom.mailroom import upkeep
+    from sortroom.mailroom import backups
 
-    upkeep.backup(workspace.room(), folder)
+    backups.backup(workspace.room(), folder)
     say(f"Wrote sortroom.db and logos/ to {folder}. The scans themselves are not in it.")
 
 

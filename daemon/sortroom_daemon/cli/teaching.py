@@ -1,12 +1,12 @@
 """Commands about senders."""
 
-from dataclasses import asdict
-from itertools import groupby
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from sortroom.words import name_key
 from sortroom_daemon.cli.common import (
     FILE,
     Workspace,
@@ -17,6 +17,7 @@ from sortroom_daemon.cli.common import (
     json_option,
     print_json,
     progress,
+    report_change,
     say,
     table,
 )
@@ -42,25 +43,26 @@ def learn(
     as_json: bool,
 ) -> None:
     """Teach a sender from a logo picture or a whole page, and file its waiting scans."""
-    from sortroom import senders
-    from sortroom.mailroom import revisiting, teaching
+    from sortroom import operations
+    from sortroom.senders import OWN
 
     if own == bool(department):
         raise click.UsageError("Give either --department or --own.")
-    room, lessons = workspace.room(), []
-    for file in files:
-        lessons.append(lesson := teaching.learn(room, file, sender, department or senders.OWN, box))
-        if not as_json:
-            place = ",".join(f"{value:.3f}" for value in lesson.box)
-            say(f"Learned {lesson.sender} from the box {place} of {file}. It took this: {lesson.sample}")
-            if lesson.rival:
-                say(f"Warning: this logo also matches {lesson.rival}. Scans that match both go to review.")
-    waiting, checked = revisiting.recheck_all(room)
-    filed = [d.id for d in progress(checked, len(waiting), "Checking the review pile") if d.status == "filed"]
+    room, user = workspace.acting()
+    watch = progress("Checking the review pile")
+    lesson = operations.teach(room, user, files, sender, department or OWN, box=box, watch=watch)
     if as_json:
-        print_json({"samples": [asdict(lesson) for lesson in lessons], "filed": filed})
-    elif waiting:
-        say(f"Filed {len(filed)} of {count(len(waiting), 'waiting scan')}.")
+        samples = [asdict(taken) for taken in lesson.samples]
+        about = {"change": lesson.change.id, "new_department": lesson.change.new_department}
+        return print_json({"samples": samples, "filed": lesson.filed, **about})
+    for file, taken in zip(files, lesson.samples, strict=True):
+        place = ",".join(f"{value:.3f}" for value in taken.box)
+        say(f"Learned {taken.sender} from the box {place} of {file}. It took this: {taken.sample}")
+        if taken.rival:
+            say(f"Warning: this logo also matches {taken.rival}. Scans that match both go to review.")
+    if lesson.waited:
+        say(f"Filed {len(lesson.filed)} of {count(lesson.waited, 'waiting scan')}.")
+    return report_change(room.config, replace(lesson.change, documents=[]), as_json=False)
 
 
 @command()
@@ -69,16 +71,16 @@ def discover(workspace: Workspace, as_json: bool) -> None:
     """Group the scans in review by recurring logo, so that each sender is named once."""
     import shlex
 
-    from sortroom.mailroom import teaching
+    from sortroom.mailroom import discovery
     from sortroom.work import tasks
 
     room = workspace.room()
-    folder = room.config.review / ".discovered"
+    folder = discovery.pictures_folder(room.config)
     folder.mkdir(parents=True, exist_ok=True)
     for old in folder.glob("group-*.jpg"):
         old.unlink()
     groups = []
-    for number, group in enumerate(teaching.discover(room), 1):
+    for number, group in enumerate(discovery.discover(room), 1):
         scan, picture = room.index.document(group.documents[0]).path, folder / f"group-{number}.jpg"
         picture.write_bytes(room.workers.call(tasks.render, scan, group.mark.page or 1, 600, group.mark.box))
         box = ",".join(f"{value:.4f}" for value in group.mark.box or ())
@@ -97,23 +99,25 @@ def discover(workspace: Workspace, as_json: bool) -> None:
 @json_option
 @click.pass_context
 def senders(context: click.Context, as_json: bool) -> None:
-    """List the senders; or rename, move or forget one."""
-    from sortroom.senders import samples
+    """List the senders; or add, rename, move or forget one."""
+    from sortroom.senders import read
 
     if context.invoked_subcommand:
         return
     index = context.obj.index()
     documents = index.counts("sender")
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
-            "sender": name,
+            "id": sender.id,
+            "sender": sender.name,
             "department": department,
-            "samples": [str(s.path) for s in group],
-            "documents": documents.get(name, 0),
+            "samples": [
+                str(s.path) for s in sender.samples if name_key(s.department) == name_key(department)
+            ],
+            "documents": documents.get(sender.name, 0),
         }
-        for (department, name), group in groupby(
-            samples(index.config.logos), lambda s: (s.department, s.sender)
-        )
+        for sender in read(index.config.logos).senders
+        for department in sender.departments or [sender.department]
     ]
     if as_json:
         print_json(rows)
@@ -124,14 +128,28 @@ def senders(context: click.Context, as_json: bool) -> None:
         say("No sender has been taught. `sortroom learn` teaches one.")
 
 
+@command("add")
+@click.argument("sender")
+@click.argument("department")
+def add_sender(workspace: Workspace, sender: str, department: str) -> None:
+    """Add a sender without a logo, for a plugin to name."""
+    from sortroom import operations
+
+    room, user = workspace.acting()
+    report_change(room.config, operations.add_sender(room, user, sender, department), as_json=False)
+
+
 @command("rename")
 @click.argument("sender")
 @click.argument("name")
 def rename_sender(workspace: Workspace, sender: str, name: str) -> None:
     """Rename a sender, in the index too. Filed scans keep their file names."""
-    from sortroom.mailroom import teaching
+    from sortroom import operations
 
-    say(f"{sender} is now {teaching.rename(workspace.room(), sender, name)}.")
+    room, user = workspace.acting()
+    change = operations.rename_sender(room, user, sender, name)
+    say(f"{sender} is now {room.directory.spelled(name)}.")
+    report_change(room.config, change, as_json=False)
 
 
 @command("move")
@@ -139,24 +157,26 @@ def rename_sender(workspace: Workspace, sender: str, name: str) -> None:
 @click.argument("department")
 def move_sender(workspace: Workspace, sender: str, department: str) -> None:
     """Send a sender's future mail to another department."""
-    from sortroom.senders import relocate
+    from sortroom import operations
 
-    relocate(workspace().logos, sender, department=department)
-    say(f"Mail from {sender} now goes to {department}.")
+    room, user = workspace.acting()
+    change = operations.move_sender(room, user, sender, department)
+    say(f"Mail from {sender} now goes to {room.directory.require(sender).department}.")
+    report_change(room.config, change, as_json=False)
 
 
 @command("forget")
 @click.argument("sender")
 @click.option("--sample", help="Only the sample with this file name.")
 def forget_sender(workspace: Workspace, sender: str, sample: str | None) -> None:
-    """Delete a sender's samples. Its filed scans stay."""
-    from sortroom.senders import forget
+    """Delete a sender, or one of its samples. Its filed scans stay."""
+    from sortroom import operations
 
-    forget(workspace().logos, sender, Path(sample).name if sample else None)
+    operations.forget_sender(*workspace.acting(), sender, Path(sample).name if sample else None)
     say(f"Forgot {f'one sample of {sender}' if sample else sender}.")
 
 
-for each in (rename_sender, move_sender, forget_sender):
+for each in (add_sender, rename_sender, move_sender, forget_sender):
     senders.add_command(each)
 
 COMMANDS = [learn, discover, senders]

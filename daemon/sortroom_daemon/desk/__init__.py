@@ -2,10 +2,12 @@
 
 import logging
 import socket
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from sortroom import posix
 from sortroom.mailroom import Mailroom
 from sortroom_daemon.desk import access
 from sortroom_daemon.pulse import Pulse
@@ -63,5 +65,8 @@ def _serve(room: Mailroom, pulse: Pulse, stopping: threading.Event) -> None:
             timeout_graceful_shutdown=STOP_SECONDS,
         )
         # Printed, not logged: a log is often shipped elsewhere.
-        print(f"Review desk: {access.link(room.config, listener.getsockname()[1])}", flush=True)
+        link = access.link(room.config, listener.getsockname()[1])
+        if posix.is_journal(sys.stdout.fileno()):
+            link = f"{link.partition('?')[0]} (`sortroom desk` prints the link that signs in)"
+        print(f"Review desk: {link}", flush=True)
         Server(settings).run([listener])

@@ -5,25 +5,24 @@ import shutil
 import tempfile
 import time
 import uuid
+from collections.abc import Iterable
 from datetime import date
 from itertools import takewhile
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Body, Form, Query, UploadFile
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
-from sortroom import posix, senders
+from sortroom import operations, posix
 from sortroom.errors import NotFound, SortroomError
 from sortroom.findings import parse_box
-from sortroom.index import Document
 from sortroom.index.documents import as_json
-from sortroom.index.schema import documents
-from sortroom.mailroom import Mailroom, corrections, revisiting, teaching
 from sortroom.names import free_path, safe_name
-from sortroom_daemon.desk.context import Room, Search, find_sample
-from sortroom_daemon.inbox.listing import is_mail
+from sortroom.operations import Change, Erasure, Lesson
+from sortroom_daemon.desk.context import Acting, Room, Search, find_sample
+from sortroom_daemon.inbox.listing import UPLOAD_PREFIX, is_mail
 
 router = APIRouter(prefix="/api")
 Record = dict[str, Any]
@@ -48,6 +47,21 @@ class Taught(BaseModel):
     filed: list[int] = Field(description="The scans that waited in review and are now filed.")
     still_checking: int
     rival: str | None = Field(description="Another sender that this logo matches too.")
+    change: int | None = Field(description="The number by which the lesson is undone.")
+    new_department: str | None
+
+    @classmethod
+    def of(cls, lesson: Lesson) -> Self:
+        [taken], change = lesson.samples, lesson.change
+        return cls(
+            sender=taken.sender,
+            department=taken.department,
+            filed=lesson.filed,
+            still_checking=lesson.still_checking,
+            rival=taken.rival,
+            change=change.id,
+            new_department=change.new_department,
+        )
 
 
 @router.post("/scans", status_code=202)
@@ -57,7 +71,7 @@ def upload(room: Room, file: UploadFile, inbox: Annotated[str, Form()] = "") -> 
     if folder is None:
         raise NotFound(f"No inbox is called {inbox!r}.")
     name = safe_name((file.filename or "scan").replace("\\", "/").rpartition("/")[2])
-    draft = folder / f".upload-{uuid.uuid4().hex}"
+    draft = folder / f"{UPLOAD_PREFIX}{uuid.uuid4().hex}"
     try:
         with draft.open("xb") as copy:
             shutil.copyfileobj(file.file, copy)
@@ -87,50 +101,85 @@ def fetch(room: Room, id: int) -> Record:
 @router.get("/documents/{id}/file", response_class=FileResponse)
 def download(room: Room, id: int) -> FileResponse:
     """The scan itself."""
-    path = present(room.index.document(id))
+    path = room.file_of(room.index.document(id))
     return FileResponse(path, filename=path.name, media_type="application/octet-stream")
 
 
-def present(document: Document) -> Path:
-    """Anyone who can write to a department's folder could leave a link to another file in a scan's place."""
-    if document.path.is_symlink() or not document.path.is_file():
-        raise NotFound(f"Document {document.id} has been taken out of its folder.")
-    return document.path
+def _changed(change: Change, id: int) -> Record:
+    for error in change.errors:
+        raise SortroomError(error)
+    return next(record for record in change.as_json() if record["id"] == id)
 
 
 @router.post("/documents/{id}/move")
-def move(room: Room, id: int, wanted: Move) -> Record:
+def move(room: Room, user: Acting, id: int, wanted: Move) -> Record:
     """File it in a department."""
-    return as_json(corrections.move(room, id, wanted.department, wanted.sender.strip()))
+    return _changed(operations.move(room, user, id, wanted.department, wanted.sender.strip()), id)
+
+
+@router.post("/documents/{id}/set")
+def set_value(
+    room: Room, user: Acting, id: int, key: Annotated[Name, Body()], value: Annotated[str, Body()]
+) -> Record:
+    """Correct or add a value. An empty one says that there is none."""
+    return _changed(operations.set_value(room, user, id, key, value), id)
 
 
 @router.post("/documents/{id}/date")
-def set_date(room: Room, id: int, day: Annotated[date, Body(embed=True, alias="date")]) -> Record:
+def set_date(
+    room: Room, user: Acting, id: int, day: Annotated[date, Body(embed=True, alias="date")]
+) -> Record:
     """Set its date."""
-    return as_json(corrections.set_date(room, id, day))
+    return set_value(room, user, id, "document_date", day.isoformat())
+
+
+@router.post("/documents/{id}/delete")
+def delete(room: Room, user: Acting, id: int) -> Record:
+    """Move it to the trash."""
+    return _changed(operations.delete(room, user, id), id)
+
+
+@router.post("/documents/{id}/erase")
+def erase(room: Room, user: Acting, id: int) -> Erasure:
+    """Remove it for good."""
+    return operations.erase(room, user, id)
 
 
 @router.post("/documents/{id}/undo")
-def undo(room: Room, id: int) -> Record:
-    """Take back its last move or new date."""
-    return as_json(corrections.undo(room, id))
+def undo(room: Room, user: Acting, id: int) -> Record:
+    """Take back its last step, whoever took it."""
+    return _changed(operations.undo(room, user, id), id)
+
+
+@router.post("/changes/{id}/undo")
+def undo_change(room: Room, user: Acting, id: int) -> Record:
+    """Take back a whole change, unless a later one has overtaken it."""
+    change = operations.undo(room, user, change=id)
+    return {"summary": change.summary, "documents": change.as_json()}
 
 
 @router.post("/documents/{id}/retry")
-def retry(room: Room, id: int) -> Record:
+def retry(room: Room, user: Acting, id: int) -> Record:
     """Take a failed or review scan again from the start."""
-    return as_json(revisiting.retry(room, room.index.document(id)))
+    return _changed(operations.retry(room, user, [id]), id)
 
 
 @router.post("/documents/{id}/teach")
-def teach(room: Room, id: int, wanted: Teach) -> Taught:
+def teach(room: Room, user: Acting, id: int, wanted: Teach) -> Taught:
     """Teach a sender from this document's logo, and file it and the other scans that wait for it."""
-    return _teach(room, present(room.index.document(id)), wanted, id)
+    box = parse_box(wanted.box) if wanted.box else None
+    return Taught.of(
+        operations.teach(room, user, id, wanted.sender, wanted.department, box=box, watch=_briefly)
+    )
 
 
 @router.post("/senders")
 def add_sender(
-    room: Room, file: UploadFile, sender: Annotated[Name, Form()], department: Annotated[Name, Form()]
+    room: Room,
+    user: Acting,
+    file: UploadFile,
+    sender: Annotated[Name, Form()],
+    department: Annotated[Name, Form()],
 ) -> Taught:
     """Teach a sender from a logo picture or a page."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -138,44 +187,32 @@ def add_sender(
         with path.open("wb") as copy:
             shutil.copyfileobj(file.file, copy)
         try:
-            return _teach(room, path, Teach(sender=sender, department=department), None)
+            return Taught.of(operations.teach(room, user, [path], sender, department, watch=_briefly))
         except SortroomError as error:
             raise type(error)(str(error).replace(f"{scratch}/", "")) from None
 
 
-def _teach(room: Mailroom, path: Path, wanted: Teach, source: int | None) -> Taught:
-    waited = room.index.ids(documents.c.status == "review")
-    lesson = teaching.learn(
-        room, path, wanted.sender, wanted.department, parse_box(wanted.box) if wanted.box else None
-    )
-    if source and lesson.department != senders.OWN:
-        corrections.move(room, source, lesson.department, lesson.sender)
-    (pile, checked), deadline = revisiting.recheck_all(room), time.monotonic() + RECHECK_SECONDS
-    done = sum(1 for _ in takewhile(lambda _: time.monotonic() < deadline, checked))
-    filed = waited & room.index.ids(documents.c.sender == lesson.sender, documents.c.status == "filed")
-    return Taught(
-        sender=lesson.sender,
-        department=lesson.department,
-        filed=sorted(filed),
-        still_checking=len(pile) - done,
-        rival=lesson.rival,
-    )
+def _briefly(checked: Iterable[Any], total: int) -> Iterable[Any]:
+    deadline = time.monotonic() + RECHECK_SECONDS
+    return takewhile(lambda _: time.monotonic() < deadline, checked)
 
 
 @router.post("/senders/move", status_code=204)
-def move_sender(room: Room, sender: Annotated[Name, Body()], department: Annotated[Name, Body()]) -> None:
+def move_sender(
+    room: Room, user: Acting, sender: Annotated[Name, Body()], department: Annotated[Name, Body()]
+) -> None:
     """Send a sender's future mail to another department."""
-    senders.relocate(room.config.logos, sender, department=department)
+    operations.move_sender(room, user, sender, department)
 
 
 @router.post("/senders/forget", status_code=204)
-def forget_sender(room: Room, sender: Annotated[Name, Body(embed=True)]) -> None:
-    """Delete all of a sender's samples."""
-    senders.forget(room.config.logos, sender)
+def forget_sender(room: Room, user: Acting, sender: Annotated[Name, Body(embed=True)]) -> None:
+    """Delete a sender and its samples."""
+    operations.forget_sender(room, user, sender)
 
 
 @router.post("/samples/{id}/forget", status_code=204)
-def forget_sample(room: Room, id: str) -> None:
+def forget_sample(room: Room, user: Acting, id: str) -> None:
     """Delete one sample."""
     sample = find_sample(room, id)
-    senders.forget(room.config.logos, sample.sender, sample.path.name)
+    operations.forget_sender(room, user, sample.sender, sample.path.name)

@@ -12,6 +12,7 @@ from sortroom.errors import NotFound
 from sortroom.index import Document
 from sortroom.index.search import finding_filters
 from sortroom.mailroom import Mailroom
+from sortroom.operations import User
 from sortroom_daemon.pulse import Pulse
 
 
@@ -23,7 +24,13 @@ async def _pulse(request: Request) -> Any:
     return request.app.state.pulse
 
 
+async def _user() -> User:
+    """Whoever has the secret."""
+    return User("owner")
+
+
 Room = Annotated[Mailroom, Depends(_room)]
+Acting = Annotated[User, Depends(_user)]
 Health = Annotated[Pulse, Depends(_pulse)]
 
 
@@ -52,7 +59,7 @@ def sample_id(sample: senders.Sample) -> str:
 
 
 def find_sample(room: Mailroom, id: str) -> senders.Sample:
-    for sample in room.taught():
+    for sample in room.directory.samples:
         if sample_id(sample) == id:
             return sample
     raise NotFound("That sample is no longer there.")

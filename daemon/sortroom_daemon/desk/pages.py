@@ -10,11 +10,10 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sortroom import senders
-from sortroom.findings import Finding, best
+from sortroom.findings import PERSON, Finding, best
 from sortroom.index import Document, overview, spreadsheet
-from sortroom.index.schema import documents
-from sortroom.index.search import distinct
-from sortroom.mailroom import Mailroom, corrections, teaching
+from sortroom.mailroom import Mailroom, discovery
+from sortroom.status import FOLDERS, By, Status
 from sortroom.words import storable
 from sortroom_daemon.desk.context import Health, Room, Search, sample_id
 
@@ -45,8 +44,8 @@ def render(request: Request, template: str, values: dict[str, Any], status: int 
     shared = {
         "csrf": state.csrf,
         "pauses": state.pulse.pauses,
-        "in_review": state.room.index.count("review"),
-        "departments": corrections.departments(state.room),
+        "in_review": state.room.index.count(Status.REVIEW),
+        "departments": state.room.departments(),
         "relative": state.room.config.relative,
     }
     return HTMLResponse(storable(_templates.get_template(template).render(shared | values)), status)
@@ -59,8 +58,8 @@ def home(request: Request, room: Room, pulse: Health) -> Response:
         "period": period,
         "tallest": max(1, *(sum(day.values()) for day in period.per_day.values())),
         "backlog": {"inbox": pulse.waiting, **overview.backlog(room.index)},
-        "failed": room.index.count("failed"),
-        "failures": room.index.search(status="failed", limit=8),
+        "failed": room.index.count(Status.FAILED),
+        "failures": room.index.search(status=Status.FAILED, limit=8),
         "inboxes": [inbox.name for inbox in room.config.inbox],
     }
     return render(request, "overview.html", values)
@@ -77,7 +76,11 @@ def next_in_review(request: Request, room: Room, after: int = 0, before: int | N
 
 def _sample_behind(room: Mailroom, finding: Finding) -> senders.Sample | None:
     """The sample that matched or, failing that, another of the same sender."""
-    own = [sample for sample in room.taught() if sample.sender == finding.value and not sample.own]
+    own = (
+        [sample for sample in sender.samples if not sample.own]
+        if (sender := room.directory.named(finding.value))
+        else []
+    )
     name = str(finding.details.get("sample", "")).rpartition("/")[2]
     return min(own, key=lambda sample: sample.path.name != name, default=None)
 
@@ -87,7 +90,7 @@ def _about(room: Mailroom, document: Document) -> dict[str, Any]:
     return {
         "document": document,
         "findings": findings,
-        "present": document.path.is_file(),
+        "present": room.has_file(document),
         "marks": [
             f for key in ("sender", "document_date", "stamp_date") if (f := best(findings, key)) and f.box
         ],
@@ -97,7 +100,7 @@ def _about(room: Mailroom, document: Document) -> dict[str, Any]:
 @router.get("/review/{id}")
 def review(request: Request, room: Room, id: int) -> Response:
     document = room.index.document(id)
-    if document.status != "review":
+    if document.status != Status.REVIEW:
         return RedirectResponse(f"/documents/{id}", 303)
     values = _about(room, document)
     findings: list[Finding] = values["findings"]
@@ -115,14 +118,14 @@ def review(request: Request, room: Room, id: int) -> Response:
 
 
 @lru_cache(maxsize=1)
-def _groups(room: Mailroom, pile: frozenset[int]) -> list[teaching.Group]:
+def _groups(room: Mailroom, pile: frozenset[int]) -> list[discovery.Group]:
     """Kept until the pile changes."""
-    return teaching.discover(room)[:MOST_GROUPS] if pile else []
+    return discovery.discover(room)[:MOST_GROUPS] if pile else []
 
 
 @router.get("/groups")
 def groups(request: Request, room: Room) -> Response:
-    found = _groups(room, frozenset(room.index.ids(documents.c.status == "review")))
+    found = _groups(room, frozenset(room.index.ids(Status.REVIEW)))
     return render(
         request, "groups.html", {"groups": [(room.index.document(g.documents[0]), g) for g in found]}
     )
@@ -131,12 +134,12 @@ def groups(request: Request, room: Room) -> Response:
 @router.get("/documents/{id}")
 def document(request: Request, room: Room, id: int) -> Response:
     values = _about(room, shown := room.index.document(id))
-    match = best(values["findings"], "sender")
+    match = best((f for f in values["findings"] if f.analyzer != PERSON), "sender")
     sample = _sample_behind(room, match) if match else None
     history = room.index.history(id)
     overruled = (
         sample
-        and any(e.actor == "logo" and e.event == "filed" for e in history)
+        and any(e.actor == By.LOGO and e.event == Status.FILED for e in history)
         and shown.department != sample.department
     )
     values |= {"history": history, "text": room.index.text(id), "culprit": sample if overruled else None}
@@ -146,13 +149,15 @@ def document(request: Request, room: Room, id: int) -> Response:
 @router.get("/search")
 def search(request: Request, room: Room, filters: Search) -> Response:
     found = filters.search(room, RESULTS + 1)
-    with room.index.database.read() as connection:
-        names = distinct(connection, "sender")
     query = urlencode(
         {key: value for key, value in vars(filters).items() if value and key != "offset"}, doseq=True
     )
     values = {"filters": filters, "found": found[:RESULTS], "more": len(found) > RESULTS, "step": RESULTS}
-    return render(request, "search.html", values | {"senders": names, "query": query})
+    return render(
+        request,
+        "search.html",
+        values | {"senders": room.index.names("sender"), "statuses": [*FOLDERS], "query": query},
+    )
 
 
 @router.get("/search.csv")
@@ -165,7 +170,8 @@ def export(room: Room, filters: Search) -> Response:
 
 @router.get("/senders")
 def taught(request: Request, room: Room) -> Response:
-    tree: dict[str, dict[str, list[senders.Sample]]] = defaultdict(lambda: defaultdict(list))
-    for sample in room.taught():
-        tree[sample.department][sample.sender].append(sample)
+    tree: dict[str, dict[str, list[senders.Sample]]] = defaultdict(dict)
+    for sender in room.directory.senders:
+        for department in sender.departments or [sender.department]:
+            tree[department][sender.name] = sender.samples
     return render(request, "senders.html", {"tree": tree, "counts": room.index.counts("sender")})

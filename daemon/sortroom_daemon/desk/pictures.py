@@ -9,7 +9,6 @@ from fastapi import APIRouter, Request, Response
 from sortroom.errors import NotFound
 from sortroom.findings import Box, parse_box
 from sortroom.work import tasks
-from sortroom_daemon.desk.api import present
 from sortroom_daemon.desk.context import Room, find_sample
 
 router = APIRouter(include_in_schema=False)
@@ -23,7 +22,7 @@ async def _picture(request: Request, path: Path, page: int, size: str, box: Box 
         if await request.is_disconnected():
             return Response(status_code=204)
         jpeg = await asyncio.to_thread(state.room.workers.call, tasks.render, path, page, SIDES[size], box)
-    return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=3600"})
+    return Response(jpeg, media_type="image/jpeg")
 
 
 @router.get("/documents/{id}/pages/{page}/{size}")
@@ -38,7 +37,7 @@ async def page(
     document = await asyncio.to_thread(room.index.document, id)
     if not 1 <= page <= (document.pages or 0):
         raise NotFound(f"Document {id} has no page {page}.")
-    path = await asyncio.to_thread(present, document)
+    path = await asyncio.to_thread(room.file_of, document)
     return await _picture(request, path, page, size, parse_box(box) if box else None)
 
 

@@ -1,4 +1,4 @@
-"""Hints from the kernel: that something happened, that a file came by rename, that a writer has one open."""
+"""Hints from the kernel: that something happened, that a file was moved in, that a writer has one open."""
 
 import logging
 import os
@@ -11,10 +11,10 @@ from pathlib import Path
 from watchdog import events
 from watchdog.observers.api import BaseObserver, ObservedWatch
 
-from sortroom_daemon.inbox.listing import is_mail
+from sortroom_daemon.inbox.listing import UPLOAD_PREFIX, is_mail
 
 log = logging.getLogger("sortroom")
-RENAMED, WRITING, WRITTEN = "renamed", "writing", "written"
+MOVED_IN, WRITING, WRITTEN = "moved in", "writing", "written"
 HINT_SECONDS = 60  # to keep a hint about a file that no listing has shown
 WANTED = [
     events.FileCreatedEvent,
@@ -56,7 +56,10 @@ class Hints(events.FileSystemEventHandler):
             before = self._last.pop(source, (None,))[0]
             if not event.dest_path or not is_mail(os.path.basename(path)):
                 return
-            self._last[path] = WRITING if before == WRITING else RENAMED, time.monotonic()
+            # A scanner that renames its own draft may do so again after the next page.
+            is_whole = not source or os.path.basename(source).startswith(UPLOAD_PREFIX)
+            hint = WRITING if before == WRITING else MOVED_IN if is_whole else WRITTEN
+            self._last[path] = hint, time.monotonic()
         elif not event.is_directory:
             self._last[path] = (
                 WRITING if isinstance(event, events.FileModifiedEvent) else WRITTEN,

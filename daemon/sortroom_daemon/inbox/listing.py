@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from sortroom.filing import CLAIM_PREFIX
 
+UPLOAD_PREFIX = ".upload-"
+"""Starts the hidden name of a file that the desk is receiving."""
 NOT_MAIL = re.compile(
     r"""[.~].* | .*~                                # hidden files, and editors' and sync tools' drafts
     | thumbs\.db | ehthumbs\.db | desktop\.ini | icon\r | lost\+found

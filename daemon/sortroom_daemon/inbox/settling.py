@@ -9,24 +9,24 @@ from pathlib import Path
 
 from sortroom import posix
 from sortroom.config import Config, Inbox
-from sortroom.jobs import Analysis
+from sortroom.mailroom.intake import Examined
 from sortroom.routing.evidence import Origin
-from sortroom_daemon.inbox.events import RENAMED, WRITING
+from sortroom_daemon.inbox.events import MOVED_IN, WRITING
 from sortroom_daemon.inbox.listing import Identity
 
 READ_AFTER_SECONDS = 1.0  # of silence: analysis runs during the rest of the wait, but not after every write
 
 
 @dataclass(eq=False)
-class Arrival:
-    """One version of one file. A change to the file makes a new Arrival."""
+class Incoming:
+    """One version of one file. A change to the file makes a new one."""
 
     path: str
     inbox: Inbox
     identity: Identity
     seen_at: float = field(default_factory=time.monotonic)
     """By our own clock, since a share's may be wrong."""
-    analysis: Analysis | None = None
+    examined: Examined | None = None
 
     @property
     def origin(self) -> Origin:
@@ -50,13 +50,13 @@ class Arrival:
 
     def wait_to_read(self, config: Config, hint: str | None) -> float:
         """Seconds until analysis is worth starting."""
-        return 0 if hint == RENAMED else min(config.settle_seconds, READ_AFTER_SECONDS) - self.quiet
+        return 0 if hint == MOVED_IN else min(config.settle_seconds, READ_AFTER_SECONDS) - self.quiet
 
     def wait_to_file(self, config: Config, hint: str | None) -> float:
         """Seconds until the analysed file may be moved, if nothing else happens."""
-        settle = (0 if hint == RENAMED else config.settle_seconds) - self.quiet
+        settle = (0 if hint == MOVED_IN else config.settle_seconds) - self.quiet
         patience = config.incomplete_seconds - self.quiet
-        if self.analysis and self.analysis.incomplete:
+        if self.examined and self.examined.analysis.incomplete:
             return max(settle, patience)
         if settle > 0 or patience <= 0:
             return settle

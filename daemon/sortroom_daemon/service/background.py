@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from sortroom.index import Document
-from sortroom.index.schema import documents
 from sortroom.jobs import PluginReport
 from sortroom.mailroom import Mailroom, chores, revisiting
 from sortroom.work.pool import Pool
@@ -52,17 +51,16 @@ class Background:
             self.pauses.clear(retry)
 
     def _pending(self, busy: set[int], scans_wait: bool) -> Iterator[Work]:
-        room, count, free = self._room, self._workers.size, documents.c.id.not_in(busy)
-        for part in room.index.where(documents.c.status == "waiting", free, limit=count):
-            yield part.id, partial(revisiting.place_part, room, part)
+        room, count = self._room, self._workers.size
+        for part in revisiting.waiting_parts(room, busy, count):
+            yield part.id, partial(revisiting.retry, room, part)
         if scans_wait:
             return
-        fingerprint = room.logos.current()[1]
-        for document in room.index.where(revisiting.unchecked(fingerprint), free, limit=count):
-            yield document.id, partial(self._recheck, document, fingerprint)
+        for document in revisiting.unchecked(room, busy, count):
+            yield document.id, partial(self._recheck, document)
         for chore in chores.due(room, busy, count):
             yield chore.document, partial(chores.do, room, chore, self._workers, self._plugins)
 
-    def _recheck(self, document: Document, fingerprint: str) -> Document | None:
-        checked = revisiting.recheck(self._room, document, fingerprint, self._workers)
+    def _recheck(self, document: Document) -> Document | None:
+        checked = revisiting.recheck(self._room, document, self._workers)
         return checked if checked.path != document.path else None

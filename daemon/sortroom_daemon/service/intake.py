@@ -1,4 +1,4 @@
-"""The way of a scan through the daemon: listed, analysed, settled, filed."""
+"""When each file in the inboxes takes the steps of `sortroom.mailroom.intake`."""
 
 import time
 from collections.abc import Callable
@@ -9,11 +9,10 @@ from pathlib import Path
 from sortroom.errors import Unavailable
 from sortroom.filing.journal import Changed
 from sortroom.index import Document
-from sortroom.jobs import Job
-from sortroom.mailroom import Mailroom, intake
+from sortroom.mailroom import Mailroom, intake, stacks
 from sortroom_daemon.inbox import listing
 from sortroom_daemon.inbox.events import Hints
-from sortroom_daemon.inbox.settling import Arrival
+from sortroom_daemon.inbox.settling import Incoming
 from sortroom_daemon.service.lanes import Lanes
 from sortroom_daemon.service.pauses import Pauses
 
@@ -23,18 +22,18 @@ LONGEST_POLL_SECONDS = 30.0
 
 
 class Intake:
-    """For the main thread alone. Each arrival is unread, being read, or read; any may be paused."""
+    """For the main thread alone. Each file is unread, being read, or read; any may be paused."""
 
     def __init__(
         self, room: Mailroom, wake: Callable[[], None], on_placed: Callable[[Document], None]
     ) -> None:
         self._room, self._config, self._wake, self._on_placed = room, room.config, wake, on_placed
-        self.arrivals: dict[str, Arrival] = {}
+        self.files: dict[str, Incoming] = {}
         self.troubles: list[str] = []
-        self.pauses: Pauses[Arrival] = Pauses()
-        self.lanes: Lanes[Arrival] = Lanes(room.workers.size, wake)
-        self.unread: dict[Arrival, None] = {}
-        self.read: dict[Arrival, float] = {}
+        self.pauses: Pauses[Incoming] = Pauses()
+        self.lanes: Lanes[Incoming] = Lanes(room.workers.size, wake)
+        self.unread: dict[Incoming, None] = {}
+        self.read: dict[Incoming, float] = {}
         """With the seconds that each has yet to wait."""
         self._stale = True
         self._looked_at = self._look_cost = 0.0
@@ -65,73 +64,70 @@ class Intake:
         present = {
             path: (identity, inbox) for inbox, each in listings for path, identity in each.files.items()
         }
-        for arrival in [
-            a for path, a in self.arrivals.items() if present.get(path, (None,))[0] != a.identity
-        ]:
-            self._drop(arrival)
-        for path in sorted(present.keys() - self.arrivals.keys(), key=lambda path: present[path][0].changed):
-            self.arrivals[path] = arrival = Arrival(path, present[path][1], present[path][0])
-            self.unread[arrival] = None
+        for file in [a for path, a in self.files.items() if present.get(path, (None,))[0] != a.identity]:
+            self._drop(file)
+        for path in sorted(present.keys() - self.files.keys(), key=lambda path: present[path][0].changed):
+            self.files[path] = file = Incoming(path, present[path][1], present[path][0])
+            self.unread[file] = None
         self._hints.prune(present)
         self._looked_at, self._look_cost = time.monotonic(), time.thread_time() - began
 
     def _list(self, inbox: Path) -> listing.Listing:
         found = listing.look(inbox)
         if found.claims:  # a move was cut short, and settling it may bring a scan back
-            with suppress(Unavailable), self._room.filer.turn():
+            with suppress(Unavailable), self._room.turn():
                 self._room.filer.return_strays(found.claims)
             found = listing.look(inbox)
         return found
 
-    def _drop(self, arrival: Arrival, *, filed: bool = False) -> None:
-        if self.arrivals.get(arrival.path) is arrival:
-            del self.arrivals[arrival.path]
-        self.unread.pop(arrival, None)
-        self.read.pop(arrival, None)
-        if arrival.analysis and not filed and arrival not in self.pauses:  # a paused move may yet be finished
-            intake.discard(self._config, arrival.analysis)
-        self.pauses.clear(arrival, resumed=filed)
+    def _drop(self, file: Incoming, *, filed: bool = False) -> None:
+        if self.files.get(file.path) is file:
+            del self.files[file.path]
+        self.unread.pop(file, None)
+        self.read.pop(file, None)
+        if file.examined and not filed:
+            stacks.discard(self._config, file.examined.analysis)
+        self.pauses.clear(file, resumed=filed)
         self._stale |= not filed
 
     def _start_reading(self) -> float:
         wait, free = POLL_SECONDS, self.lanes.free
-        ready: list[Arrival] = []
-        for arrival in self.unread:
+        ready: list[Incoming] = []
+        for file in self.unread:
             if len(ready) == free:
                 break
-            seconds = arrival.wait_to_read(self._config, self._hints.about(arrival.path))
-            ready += [arrival] if seconds <= 0 else []
+            seconds = file.wait_to_read(self._config, self._hints.about(file.path))
+            ready += [file] if seconds <= 0 else []
             wait = min(wait, seconds) if seconds > 0 else wait
-        for arrival in ready:
-            del self.unread[arrival]
-            self._read(arrival)
+        for file in ready:
+            del self.unread[file]
+            self._read(file)
         return wait
 
-    def _read(self, arrival: Arrival) -> None:
-        job = Job(self._config.relative(Path(arrival.path)), arrival.origin, split=True)
-        self.lanes.start(arrival, partial(self._room.workers.examine, job))
+    def _read(self, file: Incoming) -> None:
+        self.lanes.start(file, partial(intake.examine, self._room, Path(file.path), file.origin))
 
     def _collect(self) -> None:
-        for arrival, future in self.lanes.finished():
+        for file, future in self.lanes.finished():
             error = future.exception()
-            arrival.analysis = None if error else future.result()
-            if self.arrivals.get(arrival.path) is not arrival or not arrival.is_current():
-                self._drop(arrival)
+            file.examined = None if error else future.result()
+            if self.files.get(file.path) is not file or not file.is_current():
+                self._drop(file)
             elif error:
-                self.pauses.refuse(arrival, error)
+                self.pauses.refuse(file, error)
             else:
-                self.pauses.clear(arrival)
-                self.read[arrival] = 0
+                self.pauses.clear(file)
+                self.read[file] = 0
 
     def _file_one(self) -> float:
         """One at a time, so that no worker stands idle while a run of scans is filed."""
-        for arrival in self.read:
-            self.read[arrival] = arrival.wait_to_file(self._config, self._hints.about(arrival.path))
-            if self.read[arrival] <= 0:
-                del self.read[arrival]
-                self._file(arrival)
+        for file in self.read:
+            self.read[file] = file.wait_to_file(self._config, self._hints.about(file.path))
+            if self.read[file] <= 0:
+                del self.read[file]
+                self._file(file)
                 return 0
-        if (paused := self.pauses.due()) and paused.analysis:
+        if (paused := self.pauses.due()) and paused.examined:
             self._file(paused)
             return 0
         if paused and self.lanes.free and paused not in self.lanes.running:
@@ -139,26 +135,26 @@ class Intake:
             return 0
         return min(self.read.values(), default=POLL_SECONDS)
 
-    def _file(self, arrival: Arrival) -> None:
-        assert arrival.analysis
-        if not arrival.is_current():
-            return self._drop(arrival)
+    def _file(self, file: Incoming) -> None:
+        assert file.examined
+        if not file.is_current():
+            return self._drop(file)
         try:
-            document = intake.take(self._room, Path(arrival.path), arrival.origin, arrival.analysis)
+            document = intake.take(self._room, file.examined)
         except Changed:
-            return self._drop(arrival)
+            return self._drop(file)
         except Exception as error:  # whatever it is, the scan is safe where it is
-            arrival.notice_return()
-            return self.pauses.refuse(arrival, error)
-        self._drop(arrival, filed=True)
+            file.notice_return()
+            return self.pauses.refuse(file, error)
+        self._drop(file, filed=True)
         return self._on_placed(document)
 
     def give_up_on_old_files(self) -> None:
         """For a run too short to watch them: count the silence of cut-off files from their own time."""
-        for arrival in self.read:
-            age = time.time() - arrival.identity.changed / 1e9
-            if arrival.quiet >= self._config.settle_seconds:
-                arrival.seen_at = min(arrival.seen_at, time.monotonic() - age)
+        for file in self.read:
+            age = time.time() - file.identity.changed / 1e9
+            if file.quiet >= self._config.settle_seconds:
+                file.seen_at = min(file.seen_at, time.monotonic() - age)
 
     def close(self) -> None:
         self._hints.close()

@@ -6,17 +6,16 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from queue import Empty, SimpleQueue
 
-from sortroom import posix
 from sortroom.config import Config
-from sortroom.errors import SortroomError, Unavailable
+from sortroom.errors import Unavailable
 from sortroom.index import Document
 from sortroom.jobs import PluginReport
-from sortroom.mailroom import Mailroom, upkeep
+from sortroom.mailroom import Mailroom
 from sortroom.work.pool import Pool
 from sortroom_daemon.pulse import Pulse, publish_pauses
 from sortroom_daemon.service.background import Background
+from sortroom_daemon.service.housekeeping import Housekeeping
 from sortroom_daemon.service.intake import POLL_SECONDS, Intake
-from sortroom_daemon.service.pauses import Pauses
 
 log = logging.getLogger("sortroom")
 DRAIN_PATIENCE = 30.0  # seconds that `run --once` waits for an unfinished file, or for a pause to end
@@ -36,15 +35,14 @@ class Loop:
         self.pulse = Pulse()
         self._config, self._pools, self._on_placed = config, pools, on_placed
         self._wakes: SimpleQueue[None] = SimpleQueue()  # unlike an Event, safe to use in a signal handler
-        self._upkeep: Pauses[str] = Pauses()
-        self._kept_at = self._background_at = self._progress_at = 0.0
+        self._background_at = self._progress_at = 0.0
         self._exits = ExitStack()
         self.room = self._exits.enter_context(Mailroom(config, pools[0]))
+        self._housekeeping = Housekeeping(self.room, pools)
         self._intake = Intake(self.room, self.wake, self._placed)
         self._background = Background(self.room, pools[1], plugins, self.wake, self._placed)
         for close in (self._background.lanes.close, self._intake.close, pools[0].close, pools[1].close):
             self._exits.callback(close)
-        upkeep.sweep_parts(self.room)
         publish_pauses(config, [])
 
     def wake(self) -> None:
@@ -67,36 +65,20 @@ class Loop:
 
     def _turn(self) -> float:
         now = time.monotonic()
-        if now - self._kept_at >= POLL_SECONDS / 2:
-            self._kept_at = now
-            self._guarded("journal", self._keep_house)
+        self._housekeeping.step()
+        if not self._housekeeping.caught_up:
+            self._report()
+            return POLL_SECONDS
         wait = self._intake.step()
         scans_wait = bool(self._intake.unread)
         if not scans_wait or now - self._background_at >= BACKGROUND_SECONDS:
             self._background_at = now
-            self._guarded("background", lambda: self._background.step(scans_wait=scans_wait))
+            self._housekeeping.guarded("background", lambda: self._background.step(scans_wait=scans_wait))
         self._report()
         return wait
 
-    def _guarded(self, name: str, work: Callable[[], None]) -> None:
-        try:
-            work()
-            self._upkeep.clear(name)
-        except (SortroomError, OSError) as error:
-            self._upkeep.refuse(name, error)
-
-    def _keep_house(self) -> None:
-        posix.notify_systemd("WATCHDOG=1")
-        for pool in self._pools:
-            pool.release_idle()
-        filer = self.room.filer
-        if filer.has_unfinished():
-            with filer.turn():
-                for reason in filer.stuck.values():
-                    raise Unavailable(reason)
-
     def _report(self) -> None:
-        sources = (self._intake.pauses, self._background.pauses, self._upkeep)
+        sources = (self._intake.pauses, self._background.pauses, self._housekeeping.pauses)
         pauses = list(dict.fromkeys([*self._intake.troubles, *(r for each in sources for r in each.reasons)]))
         if pauses != self.pulse.pauses:
             for trouble in set(self._intake.troubles).difference(self.pulse.pauses):
@@ -104,7 +86,7 @@ class Loop:
             publish_pauses(self._config, pauses)
         self.pulse.beat, self.pulse.waiting, self.pulse.pauses = (
             time.monotonic(),
-            len(self._intake.arrivals),
+            len(self._intake.files),
             pauses,
         )
 
@@ -116,7 +98,7 @@ class Loop:
         return bool(fresh or intake.unread or any(wait <= DRAIN_PATIENCE for wait in intake.read.values()))
 
     def _is_drained(self) -> bool:
-        if not self._is_working():
+        if self._housekeeping.caught_up and not self._is_working():
             self._intake.look()
             self._intake.give_up_on_old_files()
             self._turn()
@@ -126,10 +108,8 @@ class Loop:
         if self.pulse.pauses and time.monotonic() - self._progress_at > DRAIN_PATIENCE:
             raise Unavailable(f"Stopped with work left, and nothing lost: {'; '.join(self.pulse.pauses[:3])}")
         if not self.pulse.pauses:
-            for arrival in self._intake.read:
-                log.warning(
-                    "%s is still being written, or is cut off. It stays for the next run.", arrival.path
-                )
+            for file in self._intake.read:
+                log.warning("%s is still being written, or is cut off. It stays for the next run.", file.path)
         return not self.pulse.pauses
 
     def close(self) -> None:

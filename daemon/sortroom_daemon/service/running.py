@@ -31,7 +31,9 @@ class _Setup:
 
 def make_folders(config: Config) -> None:
     """A folder that cannot be made now pauses the scans that need it, and says why then."""
-    wanted = [getattr(config, key) for key in (*OUTPUTS, "logos", "plugins") if key != "originals"]
+    wanted = [
+        getattr(config, key) for key in (*OUTPUTS, "logos", "plugins") if key not in ("originals", "trash")
+    ]
     config.private.mkdir(exist_ok=True)
     for folder in (*wanted, *(inbox.path for inbox in config.inbox)):
         try:

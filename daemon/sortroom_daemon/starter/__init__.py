@@ -77,8 +77,7 @@ def unit(config: Config, config_file: Path, program: Path) -> str:
         *(inbox.path for inbox in config.inbox),
         *(getattr(config, key) for key in (*OUTPUTS, "logos")),
     ]
-    if config.database.startswith("sqlite:///"):
-        folders.append((config.root / config.database.removeprefix("sqlite:///")).parent)
+    folders += [config.database_file.parent] if config.database_file else []
     real = {folder.resolve() for folder in (config.root, *folders, *config.departments.glob("*"))}
     writable = sorted(folder for folder in real if real.isdisjoint(folder.parents))
     return _filled(

@@ -2,3 +2,5 @@
 
 CLAIM_PREFIX = ".sortroom-claim-"
 """Starts the hidden name of a scan that is being moved."""
+KEPT = ".sortroom-kept"
+"""The hidden folder, beside where they arrived, of files that their writer may still have open."""

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import stat
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +17,8 @@ NO_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS, errno.EMLINK)  # FAT, some
 
 def rename_new(source: Path, target: Path) -> None:
     """Rename within one device. Raises FileExistsError where a plain rename would overwrite."""
+    if posix.rename_without_replacing(source, target):
+        return
     try:
         os.link(source, target)
     except OSError as error:
@@ -44,26 +47,38 @@ def make_folders(folder: Path, config: Config) -> None:
                 errno.ENOENT, "the link leads nowhere; is its share mounted?", str(folder)
             )
         folder.mkdir()
-        if config.file_mode or config.file_group:
-            posix.grant(folder, folder.parent, config.file_mode, config.file_group)
+        posix.grant(folder, config.file_mode, config.file_group)
         posix.sync(folder.parent)
 
 
-def publish(claim: Path, draft: Path, target: Path, digest: str, config: Config) -> None:
-    """Make the claimed bytes appear at `target`, whole and on disk, by way of the hidden `draft`."""
-    status = claim.stat()
-    if status.st_nlink == 1 and posix.owns(
-        status
-    ):  # else changing its rights would fail, or touch another name
-        with suppress(OSError):  # another device
-            os.link(claim, draft)
-    copied = not os.path.lexists(draft)
+def begin(draft: Path, config: Config) -> None:
+    """Make an empty draft. As a new file, it gets whatever rights its folder passes on."""
+    os.close(
+        os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666 if config.file_mode is None else 0o600)
+    )
+    posix.grant(draft, None, config.file_group)
+
+
+def abandon(draft: Path) -> None:
+    for path in (_spare(draft), draft):
+        if os.path.lexists(path):
+            os.unlink(path)
+
+
+def _spare(draft: Path) -> Path:
+    return draft.with_name(f"{draft.name}-link")
+
+
+def publish(claim: Path, draft: Path, target: Path, digest: str, config: Config, *, link: bool) -> None:
+    """Make the claimed bytes appear at `target`, whole and on disk. The draft exists until they do."""
+    copied = not (link and _linked(claim, draft))
     if copied:
-        with claim.open("rb") as original, open(draft, "xb", opener=_private) as copy:
+        status = claim.stat()
+        with claim.open("rb") as original, draft.open("r+b") as copy:
             shutil.copyfileobj(original, copy, 1 << 20)
         with suppress(OSError):  # some shares keep their own times
             os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))
-    posix.grant(draft, target.parent, config.file_mode, config.file_group)
+    posix.grant(draft, config.file_mode, None)
     posix.sync(draft)
     if copied and sha256(draft) != digest:
         raise OSError(errno.EIO, "the copy differs from the original", str(target))
@@ -71,5 +86,20 @@ def publish(claim: Path, draft: Path, target: Path, digest: str, config: Config)
     posix.sync(target.parent)
 
 
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
+def _linked(claim: Path, draft: Path) -> bool:
+    """Spare the copy, where the claim can be given just the rights that the draft has."""
+    ours, wanted = claim.stat(), draft.stat()
+    if ours.st_nlink > 1 or ours.st_dev != wanted.st_dev or not posix.owns(ours):
+        return False
+    if posix.has_acl(claim) or posix.has_acl(draft):
+        return False
+    try:
+        os.link(claim, _spare(draft))
+        if ours.st_gid != wanted.st_gid:
+            os.chown(claim, -1, wanted.st_gid)
+        os.chmod(claim, stat.S_IMODE(wanted.st_mode))
+    except OSError:
+        _spare(draft).unlink(missing_ok=True)
+        return False
+    os.rename(_spare(draft), draft)
+    return True

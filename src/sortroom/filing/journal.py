@@ -1,11 +1,11 @@
 """The one routine that moves a scan.
 
-1. Commit the intent to the journal.
+1. Commit the intent to the journal, and begin a hidden draft beside the target.
 2. Claim the source by renaming it to a hidden name, so that a new file of the same name is safe.
 3. Check that its bytes are still the ones that were analysed.
-4. Publish it at the target, never overwriting.
+4. Publish it by filling the draft and renaming that to the target, never overwriting.
 5. Commit the outcome.
-6. Drop the claim, and then the journal's entry.
+6. Drop the claim, or keep it if its writer may not be done. Then drop the journal's entry.
 
 Whatever stops this half-way, `_settle` finishes or undoes it from the entry and the files' hashes.
 """
@@ -14,28 +14,27 @@ import os
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from sortroom import posix
-from sortroom.config import Config
 from sortroom.errors import SortroomError, Unavailable
-from sortroom.filing import CLAIM_PREFIX, disk
+from sortroom.filing import CLAIM_PREFIX, disk, keeping
 from sortroom.filing.mounts import Mounts
-from sortroom.hashing import sha256
-from sortroom.index import recording
-from sortroom.index.database import Database
+from sortroom.hashing import holds, sha256
+from sortroom.index import Index, recording
 from sortroom.index.recording import Outcome
 from sortroom.index.schema import documents, moves
 from sortroom.jobs import Analysis
 from sortroom.names import free_path
+from sortroom.status import By, Status
 
 _THIS = moves.c.token == bindparam("this")
 _UNFINISHED = select(moves, documents.c.sha256).join(documents).order_by(moves.c.id)
-_COMMIT, _FORGET = update(moves).where(_THIS).values(committed=True), delete(moves).where(_THIS)
+_CHANGE, _FORGET = update(moves).where(_THIS), delete(moves).where(_THIS)
 
 
 class Changed(SortroomError):
@@ -60,19 +59,15 @@ class _Entry:
         return self.target.with_name(f".sortroom-draft-{self.token}")
 
 
-def _holds(path: Path, digest: str) -> bool:
-    return path.is_file() and sha256(path) == digest
-
-
 def _version(path: Path) -> tuple[int, int]:
     status = path.stat()
     return status.st_size, status.st_mtime_ns
 
 
 class Filer:
-    def __init__(self, config: Config, database: Database) -> None:
-        self._config, self._database = config, database
-        self.mounts = Mounts(config)
+    def __init__(self, index: Index) -> None:
+        self._index, self._config, self._database = index, index.config, index.database
+        self.mounts = Mounts(index.config)
         self.stuck: dict[int, str] = {}
         """Documents whose interrupted move cannot yet be settled, and why."""
 
@@ -98,11 +93,12 @@ class Filer:
         """During a turn, move a file and record it. `document` is an id, or the columns of a new one."""
         if isinstance(document, int) and document in self.stuck:
             raise Unavailable(self.stuck[document])
-        self.mounts.require(wanted.parent)
-        disk.make_folders(wanted.parent, self._config)
-        entry = self._intend(source, digest, free_path(wanted), outcome, document, analysis)
+        target = self._free(wanted, document if isinstance(document, int) else None)
+        entry = self._intend(source, digest, target, outcome, document, analysis)
         try:
-            self._carry(entry)
+            disk.begin(entry.draft, self._config)
+            self._claim(entry)
+            self._publish(entry)
         except BaseException as error:
             with suppress(OSError, Unavailable):  # then a later turn does it
                 self._settle(entry, committed=False)
@@ -112,6 +108,12 @@ class Filer:
         self._commit(entry)
         self._release(entry)
         return entry.document
+
+    def _free(self, wanted: Path, document: int | None) -> Path:
+        """A path with no file, and with no other record: that one's file may only have been taken out."""
+        self.mounts.require(wanted.parent)
+        disk.make_folders(wanted.parent, self._config)
+        return free_path(wanted, lambda path: any(held.id != document for held in self._index.at_path(path)))
 
     def _intend(
         self,
@@ -128,45 +130,54 @@ class Filer:
             if analysis:
                 recording.store_analysis(connection, id, analysis)
             entry = _Entry(id, source, target, uuid.uuid4().hex, digest, outcome)
-            row = {
-                "source": os.fsencode(relative(source)),
-                "target": relative(target),
-                "outcome": vars(outcome),
-            }
+            row = {"source": Path(relative(source)), "target": relative(target), "outcome": vars(outcome)}
             connection.execute(
                 insert(moves), {**row, "document_id": id, "token": entry.token, "committed": False}
             )
         return entry
 
-    def _carry(self, entry: _Entry) -> None:
+    def _claim(self, entry: _Entry) -> None:
         try:
             os.rename(entry.source, entry.claim)
         except FileNotFoundError:
             raise Changed(f"{entry.source} is no longer there.") from None
+
+    def _publish(self, entry: _Entry) -> None:
         changed = Changed(f"{entry.source} has changed since it was read.")
         if entry.claim.is_symlink() or not entry.claim.is_file():
             raise changed
-        version = _version(entry.claim)
+        closed, version = self._is_closed(entry), _version(entry.claim)
         if sha256(entry.claim) != entry.sha256:
             raise changed
-        disk.publish(entry.claim, entry.draft, entry.target, entry.sha256, self._config)
+        disk.publish(entry.claim, entry.draft, entry.target, entry.sha256, self._config, link=closed)
         if _version(entry.claim) != version:  # its writer was not done after all
-            os.unlink(entry.target)
+            os.rename(entry.target, entry.draft)
             raise changed
+
+    def _is_closed(self, entry: _Entry) -> bool:
+        """Whether no writer can reach the claim any more. Only in an inbox is there reason to doubt it."""
+        arriving = any(entry.source.is_relative_to(inbox.path) for inbox in self._config.inbox)
+        return not arriving or posix.has_writer(entry.claim) is False
 
     def _commit(self, entry: _Entry) -> None:
         with self._database.write() as connection:
             recording.conclude(connection, entry.document, self._config.relative(entry.target), entry.outcome)
-            connection.execute(_COMMIT, {"this": entry.token})
+            connection.execute(_CHANGE, {"this": entry.token, "committed": True})
 
     def _release(self, entry: _Entry) -> None:
+        kept = keeping.place_for(entry.source, entry.token)
         if os.path.lexists(entry.claim):
-            linked = entry.target.exists() and entry.claim.samefile(entry.target)
-            if linked or _holds(entry.claim, entry.sha256):
+            if entry.target.exists() and entry.claim.samefile(entry.target):
+                os.unlink(entry.claim)
+            elif not self._is_closed(entry):
+                keeping.hide(entry.claim, kept)
+            elif holds(entry.claim, entry.sha256):
                 os.unlink(entry.claim)
             else:  # written to since it was copied: these bytes are a new scan
                 disk.put_back(entry.claim, entry.source)
             posix.sync(entry.source.parent)
+        if os.path.lexists(kept):
+            keeping.watch(self._config, self._database, entry.document, kept, entry.source, entry.sha256)
         with self._database.write(durable=False) as connection:
             connection.execute(_FORGET, {"this": entry.token})
 
@@ -174,22 +185,52 @@ class Filer:
         if not committed:
             for folder in (entry.source.parent, entry.target.parent):
                 self.mounts.require(folder)
-            if os.path.lexists(entry.draft):
-                os.unlink(entry.draft)
-            if not _holds(entry.target, entry.sha256):
+            if holds(entry.target, entry.sha256):
+                disk.abandon(entry.draft)
+            elif self._may_be_delivered(entry):
+                entry = self._divert(entry)
+            else:
                 return self._undo(entry)
             self._commit(entry)
         return self._release(entry)
+
+    def _may_be_delivered(self, entry: _Entry) -> bool:
+        """With neither draft nor target, it was published and taken out, or a power cut lost the draft."""
+        published = entry.target.is_relative_to(self._config.departments) and not os.path.lexists(entry.draft)
+        return (published or entry.outcome.actor == By.RECOVERY) and holds(entry.claim, entry.sha256)
+
+    def _divert(self, entry: _Entry) -> _Entry:
+        """Publish it in review instead, since filing it again could give the department a second copy."""
+        if entry.outcome.actor != By.RECOVERY:
+            department = entry.target.relative_to(self._config.departments).parts[0]
+            reason = f"its move to {department} was interrupted, and {department} may have taken it already"
+            columns = {
+                "status": Status.REVIEW,
+                "department": None,
+                "decided_by": By.RECOVERY,
+                "reason": reason,
+            }
+            outcome = replace(entry.outcome, event=Status.REVIEW, actor=By.RECOVERY, undoes=None)
+            entry = replace(entry, outcome=replace(outcome, columns=outcome.columns | columns))
+        disk.abandon(entry.draft)
+        entry = replace(entry, target=self._free(self._config.review / entry.target.name, entry.document))
+        with self._database.write() as connection:
+            row = {"target": self._config.relative(entry.target), "outcome": vars(entry.outcome)}
+            connection.execute(_CHANGE, {"this": entry.token, **row})
+        disk.begin(entry.draft, self._config)
+        disk.publish(entry.claim, entry.draft, entry.target, entry.sha256, self._config, link=False)
+        return entry
 
     def _undo(self, entry: _Entry) -> None:
         if os.path.lexists(entry.claim):
             if entry.target.exists() and entry.target.samefile(entry.claim):  # published, then written to
                 os.unlink(entry.target)
             disk.put_back(entry.claim, entry.source)
+        disk.abandon(entry.draft)
         with self._database.write() as connection:
             connection.execute(_FORGET, {"this": entry.token})
             connection.execute(
-                delete(documents).where(documents.c.id == entry.document, documents.c.status == "filing")
+                delete(documents).where(documents.c.id == entry.document, documents.c.status == Status.FILING)
             )
 
     def has_unfinished(self) -> bool:
@@ -202,9 +243,9 @@ class Filer:
             rows = connection.execute(_UNFINISHED).all()
         root, stuck = self._config.root, {}
         for row in rows:
-            source, outcome = root / os.fsdecode(row.source), Outcome(**row.outcome)
+            source, target, outcome = root / row.source, root / row.target, Outcome(**row.outcome)
             try:
-                entry = _Entry(row.document_id, source, root / row.target, row.token, row.sha256, outcome)
+                entry = _Entry(row.document_id, source, target, row.token, row.sha256, outcome)
                 self._settle(entry, committed=row.committed)
             except (OSError, Unavailable) as error:
                 stuck[row.document_id] = _explain(error)

@@ -15,15 +15,19 @@ def copy(source: Database, target: Database) -> int:
     with source.read() as reading, target.write() as writing:
         if writing.scalar(count):
             raise SortroomError(f"{target.name} already holds documents. Copy into an empty database.")
+        for table in reversed(metadata.sorted_tables):  # a daemon may have noted its senders there
+            writing.execute(table.delete())
         links = []  # a document may point to a later one
         for table in metadata.sorted_tables:
-            rows = reading.execute(select(table).order_by(table.c.id), execution_options={"yield_per": BATCH})
+            rows = reading.execute(
+                select(table).order_by(*table.primary_key), execution_options={"yield_per": BATCH}
+            )
             for batch in rows.mappings().partitions(BATCH):
                 links += [(row["id"], row["original_id"]) for row in batch if row.get("original_id")]
                 writing.execute(
                     insert(table), [{k: v for k, v in row.items() if k != "original_id"} for row in batch]
                 )
-            if not target.is_sqlite:
+            if not target.is_sqlite and table.autoincrement_column is not None:
                 sequence = func.pg_get_serial_sequence(table.name, "id")
                 writing.execute(
                     select(func.setval(sequence, func.coalesce(func.max(table.c.id), 0) + 1, False))

@@ -1,8 +1,10 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
+import errno
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspect, make_url
@@ -10,7 +12,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspe
 from sortroom import posix
 from sortroom.config import Config
 from sortroom.errors import ConfigError, SortroomError, Unavailable
-from sortroom.index.schema import REVISION
+from sortroom.index.schema import REVISION, metadata
 
 BUSY_SECONDS = 2  # to wait for another program's write before pausing
 
@@ -48,6 +50,17 @@ def _engine(url: URL) -> Engine:
         ) from None
 
 
+def _create(path: Path) -> int:
+    """Make the file, private from its first byte, unless it exists. Returns its inode."""
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # closing a file that SQLite has open would drop its locks
+            path.touch(0o600, exist_ok=False)
+    if not os.access(path, os.R_OK):
+        raise Unavailable(f"the index {path} is private. Its owner can open it to you with database_group")
+    return path.stat().st_ino
+
+
 class Database:
     """Opening it creates the tables, or migrates those of an older release."""
 
@@ -56,11 +69,45 @@ class Database:
         self._engine = _engine(_url(config, url or config.database))
         self.is_sqlite = self._engine.dialect.name == "sqlite"
         self.name = str(self._engine.url.database if self.is_sqlite else self._engine.url)
-        if self._revision() != REVISION:
+        self._rights, self._inode = config.database_rights, 0
+        if self.is_sqlite:
+            self._inode = _create(Path(self.name))
+        revision = self._revision()
+        self._protect()
+        if revision != REVISION:
             self._migrate()
+            self._revision()  # opens the log, whose group does not follow the database's
+            self._protect()
+
+    def _protect(self) -> None:
+        for path in (Path(self.name + ending) for ending in ("", "-wal", "-shm") if self.is_sqlite):
+            try:
+                if posix.owns(path.stat()):
+                    posix.grant(path, *self._rights)
+            except FileNotFoundError:
+                continue
+            except (KeyError, PermissionError):
+                if group := self._rights[1]:
+                    hint = "Create the group, and add the user that runs Sortroom to it."
+                    raise ConfigError(
+                        f"config.yaml: database_group: {path} cannot be given to {group}. {hint}"
+                    ) from None
+            except OSError as error:
+                if error.errno != errno.EROFS:
+                    raise
+
+    def _require_file(self) -> None:
+        """SQLite would go on writing to a file that has been deleted, where nobody will ever read it."""
+        with suppress(FileNotFoundError):
+            if not self.is_sqlite or os.stat(self.name).st_ino == self._inode:
+                return
+        raise Unavailable(
+            f"the index {self.name} has been deleted or replaced. Stop Sortroom, and start it again"
+        )
 
     @contextmanager
     def _connect(self) -> Iterator[Connection]:
+        self._require_file()
         try:
             with self._engine.connect() as connection:
                 yield connection
@@ -92,14 +139,27 @@ class Database:
 
     def snapshot(self, target: Path) -> None:
         """Write a consistent copy of an SQLite index."""
+        _create(target)
         with self._connect() as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
         with closing(sqlite3.connect(target)) as copy:
             copy.execute("PRAGMA journal_mode = WAL")
 
+    def scrub(self) -> bool:
+        """Rewrite the files without what deleted rows left in them. False if a reader has prevented it."""
+        if not self.is_sqlite:
+            with self._connect() as connection:
+                connection.execution_options(isolation_level="AUTOCOMMIT")
+                connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(metadata.tables)}")
+            return True
+        with posix.locked(self._lock), self._connect() as connection:
+            connection.exec_driver_sql(
+                "INSERT INTO search(search) VALUES ('optimize')"
+            )  # drops deleted words
+            connection.exec_driver_sql("VACUUM")
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+
     def _revision(self) -> str | None:
-        if self.is_sqlite and not Path(self.name).exists():
-            return None
         with self.read() as connection:
             if not inspect(connection).has_table("alembic_version"):
                 return None
@@ -108,8 +168,6 @@ class Database:
     def _migrate(self) -> None:
         from alembic import command, config, util
 
-        if self.is_sqlite:
-            Path(self.name).parent.mkdir(parents=True, exist_ok=True)
         with posix.locked(self._lock), self._connect() as connection:
             if self.is_sqlite:
                 # A batch alter drops the old table, which with foreign keys on would empty its children.

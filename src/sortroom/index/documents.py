@@ -1,14 +1,21 @@
 """The records that the index gives out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from datetime import datetime
+from enum import StrEnum
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import PlainSerializer, TypeAdapter
 from sqlalchemy import Row, select
 
 from sortroom.findings import Box, Finding
 from sortroom.index.schema import documents
+from sortroom.status import Status
+
+Moment = Annotated[datetime, PlainSerializer(lambda at: at.isoformat(timespec="seconds"))]
 
 
 @dataclass(frozen=True)
@@ -17,7 +24,7 @@ class Document:
 
     id: int
     original_name: str
-    path: Path
+    path: Annotated[Path, PlainSerializer(str)]
     sha256: str
     size: int | None
     status: str
@@ -32,11 +39,11 @@ class Document:
     stamp_time: str | None
     date: str
     date_source: str
-    received_at: datetime
+    received_at: Moment
     inbox: str
     subfolder: str
     original_id: int | None
-    snippet: tuple[str, ...] = field(default=(), compare=False)
+    snippet: Annotated[tuple[str, ...], PlainSerializer("".join)] = field(default=(), compare=False)
     """After a search for words: text around them, in pieces of which every second is a match."""
 
 
@@ -45,13 +52,65 @@ class Event:
     """A row of `history`."""
 
     id: int
-    at: datetime
+    at: Moment
     event: str
     actor: str | None
     path: str
     reason: str | None
     previous: dict[str, Any] | None
     undoes: int | None
+    change_id: int | None
+    """The user's change that it is a part of."""
+
+    @property
+    def by_person(self) -> bool:
+        """Sortroom's own events are named after the status that it chose."""
+        return self.event not in (Status.FILED, Status.REVIEW, Status.DUPLICATE, Status.FAILED, Status.SPLIT)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """One time that a document came in."""
+
+    at: Moment
+    inbox: str
+    subfolder: str
+    name: str
+
+
+class LinkKind(StrEnum):
+    STACK = "stack"
+    FIRST_COPY = "first_copy"
+
+
+@dataclass(frozen=True)
+class Link:
+    document_id: int
+    kind: str
+    target_id: int
+    pages: list[int] | None = None
+    """For a part: the pages of the stack that it holds."""
+
+
+class FileRole(StrEnum):
+    SOURCE = "source"
+    """The file that arrived, kept for a while since its writer may still have it open."""
+
+
+@dataclass(frozen=True)
+class File:
+    """A file that belongs to a document, besides the one at its `path`."""
+
+    id: int
+    document_id: int
+    at: Moment
+    role: str
+    path: Path
+    name: Path
+    """Where it was before."""
+    sha256: str
+    size: int
+    modified: int
 
 
 SELECT_DOCUMENTS = select(*(documents.c[f.name] for f in fields(Document) if f.name != "snippet"))
@@ -63,18 +122,13 @@ def to_document(row: Row[Any], root: Path) -> Document:
 
 def to_finding(row: Row[Any]) -> Finding:
     box = None if row.x is None else Box(row.x, row.y, row.width, row.height)
-    return Finding(
-        row.key, row.value, row.confidence, row.page, box, row.details, row.data, row.analyzer, row.version
-    )
+    found = (row.key, row.value, row.confidence, row.page, box, row.details, row.data)
+    return Finding(*found, row.analyzer, row.version, row.overruled)
 
 
-def as_json(record: Document | Event | Finding) -> dict[str, Any]:
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def as_json(record: Document | Event | Finding | Arrival | Link) -> dict[str, Any]:
     """A record in JSON's types."""
-
-    def plain(value: Any) -> Any:
-        if isinstance(value, datetime):
-            return value.isoformat(timespec="seconds")
-        return str(value) if isinstance(value, Path) else list(value) if isinstance(value, Box) else value
-
-    values = {f.name: plain(getattr(record, f.name)) for f in fields(record) if f.name != "data"}
-    return {**values, "snippet": "".join(record.snippet)} if isinstance(record, Document) else values
+    return dict(_adapter(type(record)).dump_python(record, mode="json", exclude={"data"}))

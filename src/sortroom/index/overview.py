@@ -5,9 +5,9 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from sqlalchemy import func, select
 
-from sortroom.findings import PERSON
 from sortroom.index.reading import LARGEST_ID, Index
 from sortroom.index.schema import chores, documents
+from sortroom.status import By, Status
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def backlog(index: Index) -> dict[str, int]:
 def next_in_review(index: Index, start: int, *, backwards: bool = False) -> int | None:
     """The id after `start` in the review pile, or before it, going round at the end."""
     id = documents.c.id + 0  # keeps the planner on the index of statuses, off the long rows
-    nearest = select((func.max if backwards else func.min)(id)).where(documents.c.status == "review")
+    nearest = select((func.max if backwards else func.min)(id)).where(documents.c.status == Status.REVIEW)
     start = min(max(start, 0), LARGEST_ID)
     with index.database.read() as connection:
         found = connection.scalar(
@@ -51,8 +51,8 @@ def recent(index: Index, days: int = 14) -> Period:
             statuses = per_day[day.isoformat()] = {}
             for status, department, decided_by, count in connection.execute(counted.group_by(*groups)):
                 statuses[status] = statuses.get(status, 0) + count
-                if status == "filed":
+                if status == Status.FILED:
                     per_department[department] = per_department.get(department, 0) + count
-                    unaided += count * (decided_by != PERSON)
-    handled = sum(day.get("filed", 0) + day.get("review", 0) for day in per_day.values())
+                    unaided += count * (decided_by != By.PERSON)
+    handled = sum(day.get(Status.FILED, 0) + day.get(Status.REVIEW, 0) for day in per_day.values())
     return Period(per_day, per_department, unaided / handled if handled else None)

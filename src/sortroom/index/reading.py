@@ -3,28 +3,45 @@
 import calendar
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from sqlalchemy import ColumnElement, Select, bindparam, func, select, union_all
+from sqlalchemy import ColumnElement, Select, Table, bindparam, func, select, union_all
 
 from sortroom import configfile
 from sortroom.config import ONLY_ASKING, Config
 from sortroom.errors import NotFound, SortroomError
-from sortroom.findings import Finding
-from sortroom.index import schema, search
+from sortroom.findings import PERSON, Finding
+from sortroom.index import counters, schema, search
 from sortroom.index.database import Database
-from sortroom.index.documents import SELECT_DOCUMENTS, Document, Event, as_json, to_document, to_finding
+from sortroom.index.documents import (
+    SELECT_DOCUMENTS,
+    Arrival,
+    Document,
+    Event,
+    File,
+    Link,
+    LinkKind,
+    as_json,
+    to_document,
+    to_finding,
+)
 from sortroom.index.schema import documents
+from sortroom.status import Status
+from sortroom.words import storable
 
 LARGEST_ID = 2**31 - 1
 # Built once, since every scan needs them. The sum keeps the planner on the index of hashes.
 _BY_ID = SELECT_DOCUMENTS.where(documents.c.id == bindparam("id"))
-_TWINS = SELECT_DOCUMENTS.where(
-    documents.c.sha256 == bindparam("sha256"), documents.c.status + "" != "duplicate"
+_COPIES = SELECT_DOCUMENTS.where(
+    documents.c.sha256 == bindparam("sha256"),
+    (documents.c.status + "").not_in((Status.DUPLICATE, Status.DELETED)),
 ).order_by(documents.c.id)
+_AT_PATH = SELECT_DOCUMENTS.where(documents.c.path == bindparam("path")).order_by(documents.c.id)
+
+Record = TypeVar("Record", Event, Arrival, Link, File)
 
 
 def iso_day(value: str | date, *, last: bool = False) -> str:
@@ -68,7 +85,7 @@ class Index:
         """Documents with all these words, best first; with no words, the latest `date` first.
 
         `since` and `until` include their own day, month or year. `findings` maps a key to its value,
-        or to None for any value. `limit=None` gives every result.
+        or to None for any value. `limit=None` gives every result. The trash is searched only by its status.
         """
         names = {"sender": sender, "department": department, "status": status}
         query = search.Query(
@@ -84,18 +101,28 @@ class Index:
 
     def document(self, id: int) -> Document:
         """Raises NotFound."""
-        found = self._documents(_BY_ID, id=id) if 0 < id <= LARGEST_ID else []
-        if not found:
-            raise NotFound(f"There is no document {id}.")
-        return found[0]
+        for document in self.find(id):
+            return document
+        raise NotFound(f"There is no document {id}.")
+
+    def find(self, id: int) -> list[Document]:
+        """The document, or none if it has been erased."""
+        return self._documents(_BY_ID, id=id) if 0 < id <= LARGEST_ID else []
 
     def where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Document]:
         """The documents that meet SQLAlchemy conditions on `schema.documents`, in no set order."""
         return self._documents(SELECT_DOCUMENTS.where(*conditions).limit(limit))
 
-    def twins(self, sha256: str) -> list[Document]:
-        """The documents with these bytes, oldest first, without those set aside as duplicates."""
-        return self._documents(_TWINS, sha256=sha256)
+    def copies(self, sha256: str) -> list[Document]:
+        """The documents with these bytes, oldest first, without duplicates and those in the trash."""
+        return self._documents(_COPIES, sha256=sha256)
+
+    def at_path(self, path: Path) -> list[Document]:
+        """The documents recorded at a path, whether or not their files are still there."""
+        return self._documents(_AT_PATH, path=storable(self.config.relative(path)))
+
+    def with_status(self, *statuses: Status) -> list[Document]:
+        return sorted(self.where(documents.c.status.in_(statuses)), key=lambda document: document.id)
 
     def _documents(self, query: Select[Any], **values: object) -> list[Document]:
         with self.database.read() as connection:
@@ -108,29 +135,68 @@ class Index:
         return text
 
     def findings(self, id: int) -> list[Finding]:
-        table = schema.findings
+        """The corrections first, and last what they have overruled."""
+        f = schema.findings.c
+        rows = (
+            select(schema.findings)
+            .where(f.document_id == id)
+            .order_by(f.overruled, f.analyzer != PERSON, f.id)
+        )
         with self.database.read() as connection:
-            rows = connection.execute(select(table).where(table.c.document_id == id).order_by(table.c.id))
-            return [to_finding(row) for row in rows]
+            return [to_finding(row) for row in connection.execute(rows)]
+
+    def _records(self, kind: type[Record], table: Table, *conditions: ColumnElement[bool]) -> list[Record]:
+        rows = select(*(table.c[f.name] for f in fields(kind))).where(*conditions).order_by(table.c.id)
+        with self.database.read() as connection:
+            return [kind(*row) for row in connection.execute(rows)]
 
     def history(self, id: int) -> list[Event]:
         """Oldest first."""
-        table = schema.history
-        events = select(*(table.c[f.name] for f in fields(Event))).where(table.c.document_id == id)
-        with self.database.read() as connection:
-            return [Event(*row) for row in connection.execute(events.order_by(table.c.id))]
+        return self._records(Event, schema.history, schema.history.c.document_id == id)
+
+    def arrivals(self, id: int) -> list[Arrival]:
+        """Oldest first. A part has none: its stack arrived."""
+        return self._records(Arrival, schema.arrivals, schema.arrivals.c.document_id == id)
+
+    def links(self, id: int) -> list[Link]:
+        """Those from the document, and those to it."""
+        link = schema.links.c
+        return self._records(Link, schema.links, (link.document_id == id) | (link.target_id == id))
+
+    def parts(self, stack: int) -> list[Link]:
+        return [link for link in self.links(stack) if (link.kind, link.target_id) == (LinkKind.STACK, stack)]
+
+    def stack_of(self, part: int) -> Link | None:
+        return next((k for k in self.links(part) if (k.kind, k.document_id) == (LinkKind.STACK, part)), None)
+
+    def files(self, id: int | None = None) -> list[File]:
+        """The files of a document, or of all, besides the one at its `path`."""
+        found = self._records(File, schema.files, *([schema.files.c.document_id == id] if id else []))
+        root = self.config.root
+        return [replace(file, path=root / file.path, name=root / file.name) for file in found]
 
     def describe(self, id: int) -> dict[str, Any]:
         """Everything about a document, in JSON's types."""
         record = as_json(self.document(id))
         del record["snippet"]
-        findings, history = [*map(as_json, self.findings(id))], [*map(as_json, self.history(id))]
-        return {**record, "findings": findings, "history": history, "text": self.text(id)}
+        return {
+            **record,
+            "findings": [*map(as_json, self.findings(id))],
+            "history": [*map(as_json, self.history(id))],
+            "arrivals": [*map(as_json, self.arrivals(id))],
+            "links": [*map(as_json, self.links(id))],
+            "text": self.text(id),
+        }
 
-    def ids(self, *conditions: ColumnElement[bool]) -> set[int]:
-        """The ids of the documents that `where` would give."""
+    def ids(self, status: Status, sender: str | None = None) -> set[int]:
+        wanted = select(documents.c.id).where(documents.c.status == status)
         with self.database.read() as connection:
-            return set(connection.scalars(select(documents.c.id).where(*conditions)))
+            return set(connection.scalars(wanted.where(documents.c.sender == sender) if sender else wanted))
+
+    def names(self, column: str) -> list[str]:
+        """Every sender, or department, that a document has."""
+        with self.database.read() as connection:
+            return search.distinct(connection, column)
 
     def count(self, status: str) -> int:
         with self.database.read() as connection:
@@ -142,17 +208,18 @@ class Index:
         groups = select(column, func.count()).group_by(column)
         with self.database.read() as connection:
             if by != "status":
-                return {row[0]: row[1] for row in connection.execute(groups.where(column.is_not(None)))}
+                named = groups.where(column.is_not(None), documents.c.status + "" != Status.DELETED)
+                return {row[0]: row[1] for row in connection.execute(named)}
             # Nearly all are filed, and SQLite counts a whole table ten times as fast as a part of it.
-            others = union_all(groups.where(column < "filed"), groups.where(column > "filed"))
+            others = union_all(groups.where(column < Status.FILED), groups.where(column > Status.FILED))
             counts = {row[0]: row[1] for row in connection.execute(others)}
             total = connection.execute(select(func.count()).select_from(documents)).scalar_one()
-        counts["filed"] = total - sum(counts.values())
+        counts[Status.FILED.value] = total - sum(counts.values())
         return {status: count for status, count in sorted(counts.items()) if count}
 
     def last_id(self) -> int:
         with self.database.read() as connection:
-            return connection.scalar(select(func.max(documents.c.id))) or 0
+            return counters.last_id(connection)
 
     def logos(self, *conditions: ColumnElement[bool]) -> Iterator[tuple[int, Path, Finding]]:
         """The `logo` findings of the documents that `where` would give, with their ids and paths."""

@@ -1,18 +1,21 @@
-"""Writing to the index. Each function works inside its caller's transaction."""
+"""Writing documents and their history. Each function works inside its caller's transaction."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
-from sortroom.findings import PERSON, PROBLEM, Finding, best, full_text
-from sortroom.index.documents import to_finding
-from sortroom.index.schema import chores, documents, findings, history
+from sortroom.errors import NotFound
+from sortroom.findings import PERSON, PROBLEM, Finding, best, full_text, is_overruled, standing
+from sortroom.index import counters
+from sortroom.index.documents import LinkKind, to_finding
+from sortroom.index.schema import arrivals, chores, documents, findings, history, links, readings, senders
 from sortroom.index.search import folded
 from sortroom.jobs import Analysis
 from sortroom.routing.evidence import Origin
+from sortroom.status import Status
 from sortroom.words import storable
 
 UNDOABLE = (
@@ -44,6 +47,9 @@ _UPDATE = update(documents).where(_THIS)
 _STATE = select(*(documents.c[name] for name in (*UNDOABLE, "analyzed"))).where(_THIS)
 _FINDINGS = select(findings).where(findings.c.document_id == bindparam("document")).order_by(findings.c.id)
 
+Correction = dict[str, Any]
+"""A `value`, and `by` whom and `at` what time it was entered."""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -53,11 +59,15 @@ class Outcome:
     actor: str | None
     columns: dict[str, Any]
     undoes: int | None = None
+    change: int | None = None
+    corrections: dict[str, Correction | None] = field(default_factory=dict)
+    """By key. None takes a correction back."""
+    arrival: dict[str, str] | None = None
     parts: list[dict[str, Any]] = field(default_factory=list)
-    """The columns of each document cut from this one."""
+    """The columns of each document cut from this one, and its `stack_pages`."""
 
 
-def new_document(origin: Origin, path: str, sha256: str, status: str) -> dict[str, Any]:
+def new_document(origin: Origin, path: str, sha256: str, status: Status) -> dict[str, Any]:
     return {
         "original_name": storable(origin.name),
         "path": storable(path),
@@ -72,74 +82,156 @@ def new_document(origin: Origin, path: str, sha256: str, status: str) -> dict[st
 
 
 def add_document(connection: Connection, columns: Mapping[str, Any]) -> int:
-    result = connection.execute(insert(documents), {**columns, "received_at": datetime.now(UTC)})
-    assert result.inserted_primary_key
-    return int(result.inserted_primary_key[0])
+    """During a turn, since the id is chosen here."""
+    id = counters.last_id(connection) + 1
+    connection.execute(insert(documents), {**columns, "id": id, "received_at": datetime.now(UTC)})
+    return id
 
 
 def change(connection: Connection, document: int, columns: Mapping[str, Any]) -> None:
     connection.execute(_UPDATE, {**columns, "document": document})
 
 
+def link(
+    connection: Connection, document: int, kind: LinkKind, target: int, pages: list[int] | None = None
+) -> None:
+    connection.execute(delete(links).where(links.c.document_id == document, links.c.kind == kind))
+    connection.execute(
+        insert(links), {"document_id": document, "kind": kind, "target_id": target, "pages": pages}
+    )
+    change(connection, document, {"original_id": target})
+
+
+def _state(connection: Connection, document: int) -> Row[Any]:
+    if state := connection.execute(_STATE, {"document": document}).first():
+        return state
+    raise NotFound(f"There is no document {document}.")
+
+
 def store_analysis(connection: Connection, document: int, analysis: Analysis) -> None:
     """Replace the findings of the analyzers that ran, and the columns that follow from them."""
-    state = connection.execute(_STATE, {"document": document}).one()
+    columns: dict[str, Any] = {"analyzed": {**_state(connection, document).analyzed, **analysis.ran}}
     stored = connection.execute(_FINDINGS, {"document": document}).all()
-    if replaced := [row.id for row in stored if row.analyzer in analysis.ran]:
-        connection.execute(delete(findings).where(findings.c.id.in_(replaced)))
     new = [finding for finding in analysis.findings if finding.analyzer in analysis.ran]
-    if rows := [_finding_row(document, finding) for finding in new if finding.key != "text"]:
-        connection.execute(insert(findings), rows)
-    every = [to_finding(row) for row in stored if row.analyzer not in analysis.ran] + new
-    keywords = dict.fromkeys(finding.value for finding in every if finding.key not in NOT_KEYWORDS)
-    columns = {
-        **_dates(every),
-        "keywords": " ".join(keywords),
-        "analyzed": {**state.analyzed, **analysis.ran},
-    }
-    if state.date_source == PERSON:
-        del columns["document_date"]
+    columns |= _replace(
+        connection, document, stored, {r.id for r in stored if r.analyzer in analysis.ran}, new
+    )
     if analysis.pages:
         columns["pages"] = analysis.pages
     if best(new, "text"):
         columns["text"] = full_text(new)
     change(connection, document, columns)
+    if analysis.readings:
+        these = readings.c.document_id == document, readings.c.page.in_(analysis.readings)
+        connection.execute(delete(readings).where(*these))
+        rows = [{"document_id": document, "page": n, "data": data} for n, data in analysis.readings.items()]
+        connection.execute(insert(readings), rows)
 
 
-def _dates(every: list[Finding]) -> dict[str, Any]:
-    written, stamp = best(every, "document_date"), best(every, "stamp_date")
-    time = stamp and best(
-        (f for f in every if f.analyzer == stamp.analyzer and f.page == stamp.page), "stamp_time"
-    )
-    found = {"document_date": written, "stamp_date": stamp, "stamp_time": time}
+def _replace(
+    connection: Connection, document: int, stored: Sequence[Row[Any]], gone: set[int], new: list[Finding]
+) -> dict[str, Any]:
+    """Exchange some findings for others, and return the columns that follow from those that then stand."""
+    kept = {row.id: to_finding(row) for row in stored if row.id not in gone}
+    every = [*kept.values(), *new]
+    corrections = [finding for finding in every if finding.analyzer == PERSON]
+    if gone:
+        connection.execute(delete(findings).where(findings.c.id.in_(gone)))
+    if turned := [id for id, f in kept.items() if f.overruled != is_overruled(f, corrections)]:
+        connection.execute(
+            update(findings).where(findings.c.id.in_(turned)).values(overruled=~findings.c.overruled)
+        )
+    if rows := [_finding_row(document, f, is_overruled(f, corrections)) for f in new if f.key != "text"]:
+        connection.execute(insert(findings), rows)
+    stand = standing(every)
+    keywords = dict.fromkeys(finding.value for finding in stand if finding.key not in NOT_KEYWORDS)
+    return {**_dates(stand), "keywords": " ".join(keywords)}
+
+
+def _dates(stand: list[Finding]) -> dict[str, Any]:
+    stamp = best(stand, "stamp_date")
+
+    def goes_with_stamp(time: Finding) -> bool:
+        authors = (time.analyzer, stamp.analyzer) if stamp else ()
+        return PERSON in authors or bool(stamp and (time.analyzer, time.page) == (stamp.analyzer, stamp.page))
+
+    found = {
+        "document_date": best(stand, "document_date"),
+        "stamp_date": stamp,
+        "stamp_time": best(filter(goes_with_stamp, stand), "stamp_time"),
+    }
     return {column: finding.value if finding else None for column, finding in found.items()}
 
 
-def _finding_row(document: int, finding: Finding) -> dict[str, Any]:
+def _finding_row(document: int, finding: Finding, overruled: bool) -> dict[str, Any]:
     box = dict(zip(("x", "y", "width", "height"), finding.box or [None] * 4, strict=True))
     plain = {key: value for key, value in vars(finding).items() if key != "box"}
-    return {**plain, **box, "document_id": document, "folded": folded(finding.value)}
+    return {**plain, **box, "document_id": document, "folded": folded(finding.value), "overruled": overruled}
+
+
+def as_finding(key: str, correction: Correction) -> Finding:
+    details = {name: value for name, value in correction.items() if name != "value"}
+    return Finding(key, correction["value"], details=details, analyzer=PERSON)
+
+
+def _correct(
+    connection: Connection, document: int, corrections: Mapping[str, Correction | None]
+) -> dict[str, Correction | None]:
+    """Returns what it replaced."""
+    stored = connection.execute(_FINDINGS, {"document": document}).all()
+    old = [row for row in stored if row.analyzer == PERSON and row.key in corrections]
+    new = [as_finding(key, correction) for key, correction in corrections.items() if correction]
+    change(connection, document, _replace(connection, document, stored, {row.id for row in old}, new))
+    return dict.fromkeys(corrections) | {row.key: {"value": row.value, **row.details} for row in old}
 
 
 def conclude(connection: Connection, document: int, path: str, outcome: Outcome) -> None:
     """Enter an outcome in the document's row and its history, and queue what follows from it."""
-    state = connection.execute(_STATE, {"document": document}).one()
+    state, now = _state(connection, document), datetime.now(UTC)
     previous = {name: getattr(state, name) for name in UNDOABLE}
+    if state.sender:  # it may have another name by the time that this is undone
+        previous["sender_id"] = connection.scalar(select(senders.c.id).where(senders.c.name == state.sender))
     change(connection, document, {**outcome.columns, "path": path})
-    event: dict[str, Any] = {
+    if outcome.corrections:
+        previous["corrections"] = _correct(connection, document, outcome.corrections)
+    event = {
+        "document_id": document,
+        "at": now,
         "event": outcome.event,
         "actor": outcome.actor,
-        "undoes": outcome.undoes,
         "path": path,
-    }
-    event |= {
         "reason": outcome.columns.get("reason"),
-        "previous": None if state.status == "filing" else previous,
+        "previous": None if state.status == Status.FILING else previous,
+        "undoes": outcome.undoes,
+        "change_id": outcome.change,
     }
-    connection.execute(insert(history), {**event, "document_id": document, "at": datetime.now(UTC)})
+    connection.execute(insert(history), event)
     queue(connection, document)
-    for part in outcome.parts:
-        add_document(connection, {**part, "original_id": document})
+    if outcome.arrival:
+        connection.execute(insert(arrivals), {**outcome.arrival, "document_id": document, "at": now})
+    if first := outcome.columns.get("original_id"):
+        link(connection, document, LinkKind.FIRST_COPY, first)
+    for part in map(dict, outcome.parts):
+        pages = part.pop("stack_pages", None)
+        link(connection, add_document(connection, part), LinkKind.STACK, document, pages)
+
+
+def forget_analysis(connection: Connection, document: int) -> None:
+    """So that every analyzer runs again, and every page is read again."""
+    change(connection, document, {"analyzed": {}})
+    connection.execute(delete(readings).where(readings.c.document_id == document))
+
+
+def erase(connection: Connection, document: int) -> None:
+    """Delete a document and, with it, its rows in every other table."""
+    counters.spend_ids(connection)
+    counters.write(connection, counters.UNSCRUBBED, counters.read(connection, counters.UNSCRUBBED) + 1)
+    other = select(links.c.target_id).where(
+        links.c.document_id == documents.c.id, links.c.target_id != document
+    )
+    linked = update(documents).where(documents.c.original_id == document)
+    connection.execute(linked.values(original_id=other.limit(1).scalar_subquery()))
+    connection.execute(delete(documents).where(documents.c.id == document))
 
 
 def queue(connection: Connection, document: int, action: str | None = None) -> None:

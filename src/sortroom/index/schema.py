@@ -1,6 +1,8 @@
 """The tables. They are SQLAlchemy Core, since importing the ORM would slow every command's start."""
 
+import os
 from datetime import UTC, datetime
+from pathlib import Path
 
 from sqlalchemy import (
     JSON,
@@ -18,9 +20,10 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    false,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration. Alembic is loaded only for a database at any other."""
 
 
@@ -37,10 +40,21 @@ class Moment(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
-def _document_id() -> Column[int]:
-    return Column(
-        "document_id", Integer, ForeignKey("documents.id", ondelete="CASCADE"), nullable=False, index=True
-    )
+class AnyPath(TypeDecorator[Path]):
+    """Stored as bytes, since a scanner's names need not be UTF-8."""
+
+    impl = LargeBinary
+    cache_ok = True
+
+    def process_bind_param(self, value: Path | None, dialect: Dialect) -> bytes | None:
+        return None if value is None else os.fsencode(value)
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> Path | None:
+        return None if value is None else Path(os.fsdecode(value))
+
+
+def _document_id(name: str = "document_id") -> Column[int]:
+    return Column(name, Integer, ForeignKey("documents.id", ondelete="CASCADE"), nullable=False, index=True)
 
 
 metadata = MetaData()
@@ -50,7 +64,7 @@ documents = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("original_name", Text, nullable=False),
-    Column("path", Text, nullable=False),
+    Column("path", Text, nullable=False, index=True),
     Column("sha256", Text, nullable=False, index=True),
     Column("size", BigInteger),
     Column("status", Text, nullable=False),
@@ -100,7 +114,8 @@ findings = Table(
     Column("version", Text, nullable=False),
     Column("details", JSON, nullable=False),
     Column("data", LargeBinary, nullable=False),
-    Index("ix_findings_value", "key", "folded", "document_id"),
+    Column("overruled", Boolean, nullable=False, server_default=false()),
+    Index("ix_findings_value", "key", "folded", "document_id", "overruled"),
 )
 
 history = Table(
@@ -115,6 +130,75 @@ history = Table(
     Column("reason", Text),
     Column("previous", JSON(none_as_null=True)),
     Column("undoes", Integer),
+    Column("change_id", Integer, index=True),
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("sender_id", Text, index=True),
+    Column("details", JSON, nullable=False),  # nothing from a document's contents, which may be erased
+    Column("undone", Boolean, nullable=False, default=False),
+    sqlite_autoincrement=True,
+)
+
+arrivals = Table(
+    "arrivals",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _document_id(),
+    Column("at", Moment, nullable=False),
+    Column("inbox", Text, nullable=False),
+    Column("subfolder", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("first_page", Text, nullable=False),
+    Index("ix_arrivals_name", "name", "inbox", "subfolder", "id"),
+)
+
+files = Table(
+    "files",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _document_id(),
+    Column("at", Moment, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("sha256", Text, nullable=False),
+    Column("path", AnyPath, nullable=False),
+    Column("name", AnyPath, nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("modified", BigInteger, nullable=False),
+)
+
+links = Table(
+    "links",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _document_id(),
+    Column("kind", Text, nullable=False),
+    _document_id("target_id"),
+    Column("pages", JSON(none_as_null=True)),
+)
+
+readings = Table(
+    "readings",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _document_id(),
+    Column("page", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# The name under which each sender stands in the other tables. The record itself is its folder of logos.
+senders = Table(
+    "senders", metadata, Column("id", Text, primary_key=True), Column("name", Text, nullable=False)
+)
+
+counters = Table(
+    "counters", metadata, Column("name", Text, primary_key=True), Column("value", Integer, nullable=False)
 )
 
 moves = Table(
@@ -122,7 +206,7 @@ moves = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     _document_id(),
-    Column("source", LargeBinary, nullable=False),  # a scanner's names need not be UTF-8
+    Column("source", AnyPath, nullable=False),
     Column("target", Text, nullable=False),
     Column("token", Text, nullable=False),
     Column("outcome", JSON, nullable=False),

@@ -10,7 +10,8 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select
 from sortroom.index import fulltext
 from sortroom.index.documents import SELECT_DOCUMENTS, Document, to_document
 from sortroom.index.schema import documents, findings
-from sortroom.words import fold, storable
+from sortroom.status import Status
+from sortroom.words import fold, name_key, storable
 
 WINDOW = 500  # matches are ranked among this many at a time, newest first, to bound a common word's cost
 RANKED_CHARACTERS = 10_000  # of each text
@@ -53,7 +54,7 @@ def _has_finding(
     connection: Connection, key: str, value: str | None, ids: Callable[[int], ColumnElement[int]]
 ) -> ColumnElement[bool]:
     holder = findings.c.document_id
-    holders = select(holder).where(findings.c.key == storable(key))
+    holders = select(holder).where(findings.c.key == storable(key), ~findings.c.overruled)
     if value is not None:
         holders = holders.where(findings.c.folded == folded(value))
     count = connection.execute(
@@ -62,7 +63,7 @@ def _has_finding(
     if count < FEW_FINDINGS:
         return ids(count).in_(holders)
     if value is None:  # the sum keeps the planner off the index of keys, which is not by document
-        holders = select(holder).where(findings.c.key + "" == storable(key))
+        holders = select(holder).where(findings.c.key + "" == storable(key), ~findings.c.overruled)
     return holders.where(holder == documents.c.id).exists()
 
 
@@ -77,10 +78,11 @@ def run(
     connection: Connection, root: Path, query: Query, offset: int, limit: int | None
 ) -> Iterator[Document]:
     names = {
-        key: [stored for stored in distinct(connection, key) if fold(stored) == fold(wanted).strip()]
+        key: [stored for stored in distinct(connection, key) if name_key(stored) == name_key(wanted)]
         for key, wanted in query.names.items()
     }
     filters: list[ColumnElement[bool]] = [documents.c[key].in_(values) for key, values in names.items()]
+    filters += [] if "status" in names else [documents.c.status + "" != Status.DELETED]
     filters += [documents.c.date >= query.since] if query.since else []
     filters += [documents.c.date <= query.until] if query.until else []
     terms, end = fulltext.parse(query.text), None if limit is None else offset + limit

@@ -1,4 +1,4 @@
-"""What can be done in a workspace. The daemon, the command line and the desk all call these functions."""
+"""An open workspace, and what happens in it by itself. `intake` shows a scan's way from top to bottom."""
 
 from sortroom.mailroom.room import Mailroom
 

@@ -13,8 +13,9 @@ from sortroom.findings import PROBLEM, Finding
 from sortroom.index import Document, recording
 from sortroom.index.schema import chores
 from sortroom.jobs import Analysis, PluginReport
-from sortroom.mailroom import revisiting
+from sortroom.mailroom import placing, revisiting
 from sortroom.mailroom.room import Mailroom
+from sortroom.status import By, Status
 from sortroom.work import tasks
 from sortroom.work.pool import Pool
 
@@ -32,8 +33,10 @@ class Chore:
 
 def due(room: Mailroom, busy: Collection[int], count: int) -> list[Chore]:
     """The oldest chores that are due, of documents other than the busy ones."""
-    c = chores.c
-    ready = select(c.id, c.document_id, c.action, c.attempts).where(c.due_at <= datetime.now(UTC))
+    c, now = chores.c, datetime.now(UTC)
+    # The clock may have been ahead when a chore was queued or put off.
+    is_due = (c.attempts == 0) | (c.due_at <= now) | (c.due_at > now + timedelta(seconds=LONGEST_WAIT))
+    ready = select(c.id, c.document_id, c.action, c.attempts).where(is_due)
     with room.index.database.read() as connection:
         rows = connection.execute(ready.where(c.document_id.not_in(busy)).order_by(c.due_at).limit(count))
         return [Chore(*row) for row in rows]
@@ -66,13 +69,26 @@ def do(room: Mailroom, chore: Chore, workers: Pool, plugins: Sequence[PluginRepo
 
 def _index(room: Mailroom, chore: Chore, workers: Pool, actions: Sequence[str]) -> None:
     document = room.index.document(chore.document)
-    analysis = _remaining(room, document, workers) if document.status in ("filed", "review") else None
+    analysis = (
+        _remaining(room, document, workers) if document.status in (Status.FILED, Status.REVIEW) else None
+    )
+    columns = _regained(room, document, analysis) if analysis and document.decided_by == By.RECOVERY else {}
     with room.index.database.write(durable=False) as connection:
         if analysis:
             recording.store_analysis(connection, document.id, analysis)
+        if columns:
+            recording.change(connection, document.id, columns)
         connection.execute(delete(chores).where(chores.c.id == chore.id))
         for action in actions:
             recording.queue(connection, document.id, action)
+
+
+def _regained(room: Mailroom, document: Document, analysis: Analysis) -> dict[str, str | None]:
+    """A scan that was found in its folder has had no decision to give it a date and a sender."""
+    evidence = placing.evidence_of(room, document, analysis)
+    (day, source), senders = evidence.date(), evidence.senders()
+    sender = room.directory.spelled(senders[0].value) if len(senders) == 1 else document.sender
+    return {"date": day, "date_source": source, "sender": sender}
 
 
 def _remaining(room: Mailroom, document: Document, workers: Pool) -> Analysis | None:
@@ -81,7 +97,7 @@ def _remaining(room: Mailroom, document: Document, workers: Pool) -> Analysis | 
         analysis = revisiting.examine(room, document, job, workers)
         trouble = analysis.unreadable
     except Changed:
-        with room.filer.turn():
+        with room.turn():
             if room.index.document(document.id).path != document.path:
                 return None  # we moved it ourselves, which queued another chore
         analysis, trouble = (

@@ -1,160 +1,109 @@
-"""From an analysis to a placed file: the same way for a new scan and for one that is taken again."""
+"""The way of a scan, from top to bottom.
 
-import shutil
-from contextlib import suppress
+The daemon lists the inboxes and calls `examine` for each file. Once the file has settled, it calls `take`.
+The move queues a chore, with which `chores` reads the rest of the scan and then runs the actions.
+"""
+
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sortroom.config import Config
-from sortroom.errors import Unavailable
 from sortroom.filing.journal import Changed
-from sortroom.hashing import sha256
 from sortroom.index import Document, recording
 from sortroom.index.recording import Outcome
-from sortroom.jobs import Analysis
+from sortroom.jobs import Analysis, Job
+from sortroom.mailroom import duplicates, placing, saves, stacks, watermark
+from sortroom.mailroom.placing import Placement
 from sortroom.mailroom.room import Mailroom
-from sortroom.routing.decision import Decision, decide, destination
+from sortroom.routing.decision import Decision
 from sortroom.routing.evidence import Evidence, Origin
+from sortroom.status import By, Status
 from sortroom.words import storable
-
-BY_SPLITTING = "splitting"
 
 
 @dataclass(frozen=True)
-class Verdict:
-    decision: Decision
-    target: Path
-    columns: dict[str, Any]
+class Examined:
+    source: Path
+    origin: Origin
+    analysis: Analysis
+    earlier: saves.Earlier | None = None
+    """What the same scanner may have saved of this scan before."""
 
 
-def verdict(config: Config, decision: Decision, evidence: Evidence) -> Verdict:
-    """A decision, with the path and the columns that follow from it."""
-    date, source = evidence.date()
-    columns = {name: value for name, value in vars(decision).items() if name != "template"}
-    columns |= {"reason": storable(decision.reason), "date": date, "date_source": source}
-    return Verdict(decision, destination(decision, evidence, config), columns)
+def examine(room: Mailroom, source: Path, origin: Origin) -> Examined:
+    """Have a worker find what the decision needs, and no more. Nothing is moved or recorded."""
+    analysis = room.workers.examine(Job(room.config.relative(source), origin, split=True))
+    analysis = placing.hashed(analysis, source)
+    return Examined(source, origin, analysis, saves.earlier(room, source, origin, analysis))
 
 
-def judge(config: Config, origin: Origin, analysis: Analysis, twin: Document | None = None) -> Verdict:
-    """Where an analysed scan belongs. `twin` is an earlier document with the same bytes."""
-    evidence = Evidence(origin, analysis.findings)
-    if twin:
-        decision = Decision("duplicate", f"the same bytes as document {twin.id}", "hash")
-    elif analysis.unreadable:
-        decision = Decision("failed", analysis.unreadable, "reading")
-    elif analysis.split:
-        decision = Decision("split" if analysis.parts else "review", analysis.split, BY_SPLITTING)
-    else:
-        decision = decide(evidence, config)
-    return verdict(config, decision, evidence)
+def take(room: Mailroom, scan: Examined) -> Document:
+    """Decide, and move the scan. Raises Changed or Unavailable, and then it is still there."""
+    analysis, origin = scan.analysis, scan.origin
+    with room.turn():
+        first, returning = duplicates.known(room, analysis.sha256)
+        doubt = saves.withdraw(room, scan.earlier) if scan.earlier else None
+        place = _decide(room, scan, first, returning, doubt)
+        document = returning.id if returning else None
+        arrival = {
+            "inbox": origin.inbox,
+            "subfolder": storable(origin.subfolder),
+            "name": storable(origin.name),
+            "first_page": analysis.first_page,
+        }
+        if returning and returning.status == Status.SPLIT:  # its parts have been cut already
+            analysis = stacks.resume(room, returning, analysis)
+        placed = file(room, scan.source, origin, analysis, place, first, document, arrival=arrival)
+        if scan.earlier and not doubt:
+            saves.link(room, scan.earlier, first or placed)
+        watermark.note(room)
+    return placed
 
 
-def _twins(room: Mailroom, digest: str) -> list[Document]:
-    same = room.index.twins(digest)
-    for document in same:
-        if document.id in room.filer.stuck:
-            raise Unavailable(room.filer.stuck[document.id])
-    return same
+def _decide(
+    room: Mailroom, scan: Examined, first: Document | None, returning: Document | None, doubt: str | None
+) -> Placement:
+    evidence = Evidence(scan.origin, scan.analysis.findings, room.directory)
+    if returning:  # the same document as before, with its corrections
+        name = returning.original_name if scan.origin.name == returning.path.name else scan.origin.name
+        origin = replace(scan.origin, name=name)
+        evidence = replace(placing.evidence_of(room, returning, scan.analysis), origin=origin)
+        why = "it came again after its file had been taken out"
+        if returning.status == Status.SPLIT:
+            return placing.placement(
+                room, Decision(Status.SPLIT, returning.reason or why, By.SPLITTING), evidence
+            )
+        if returning.status == Status.FILED and returning.decided_by == By.PERSON:
+            chosen = Decision(Status.FILED, why, By.PERSON, returning.department, returning.sender)
+            return placing.by_hand(room, chosen, evidence)
+    if doubt and not first:
+        return placing.placement(room, Decision(Status.REVIEW, doubt, By.READING), evidence)
+    return placing.judge(room, evidence, scan.analysis, first)
 
 
-def _first(twins: list[Document]) -> Document | None:
-    return next((twin for twin in twins if twin.status in ("filed", "review", "split")), None)
-
-
-def twin_of(room: Mailroom, digest: str) -> Document | None:
-    return _first(_twins(room, digest))
-
-
-def hashed(analysis: Analysis, path: Path) -> Analysis:
-    """A worker leaves an oversize file unread, but the journal moves nothing without its hash."""
-    try:
-        return analysis if analysis.sha256 else replace(analysis, sha256=sha256(path))
-    except FileNotFoundError:
-        raise Changed(f"{path} is no longer there.") from None
-    except OSError as error:
-        raise Unavailable(f"{path}: {error.strerror}") from error
-
-
-def take(room: Mailroom, source: Path, origin: Origin, analysis: Analysis) -> Document:
-    """Place a scan from an inbox. Raises Changed or Unavailable, and then it is still there."""
-    analysis = hashed(analysis, source)
-    with room.filer.turn():
-        twins = _twins(room, analysis.sha256)
-        # A file that staff have moved from review or failed back to the inbox is the same document.
-        back = next((t for t in twins if t.status in ("review", "failed") and _is_gone(room, t)), None)
-        new = recording.new_document(origin, room.config.relative(source), analysis.sha256, "filing")
-        twin = _first([t for t in twins if t != back])
-        return _place(room, source, origin, analysis, twin, back.id if back else new)
-
-
-def _is_gone(room: Mailroom, document: Document) -> bool:
-    room.filer.mounts.require(document.path.parent)
-    return not document.path.exists()
-
-
-def retake(room: Mailroom, document: Document, origin: Origin, analysis: Analysis) -> Document:
-    """Place a document by a new analysis. It stays as it is if anyone has moved it in the meantime."""
-    with room.filer.turn():
-        if (current := room.index.document(document.id)).path != document.path:
-            return current
-        # Only a document that had no place of its own can turn out to be a repeat.
-        homeless = document.status in ("waiting", "failed")
-        twin = twin_of(room, analysis.sha256) if homeless else None
-        ruling = judge(room.config, origin, analysis, twin)
-        same_folder = (ruling.decision.status, ruling.decision.department) == (
-            document.status,
-            document.department,
-        )
-        if same_folder and (document.status != "filed" or is_named(document.path, ruling.target)):
-            with room.index.database.write() as connection:
-                recording.store_analysis(connection, document.id, analysis)
-                recording.change(
-                    connection, document.id, {**ruling.columns, "senders_seen": analysis.senders}
-                )
-            return room.index.document(document.id)
-        placed = _place(room, document.path, origin, analysis, twin, document.id)
-        if document.status == "waiting":
-            with suppress(OSError):  # other parts of the stack are still there
-                document.path.parent.rmdir()
-        return placed
-
-
-def is_named(path: Path, wanted: Path) -> bool:
-    """Whether a file lies at the wanted path, perhaps with a counter."""
-    stem, _, counter = path.stem.rpartition("-")
-    return path == wanted or (counter.isdigit() and path.with_name(stem + path.suffix) == wanted)
-
-
-def _place(
+def file(
     room: Mailroom,
     source: Path,
     origin: Origin,
     analysis: Analysis,
-    twin: Document | None,
-    document: int | dict[str, Any],
+    place: Placement,
+    first: Document | None,
+    document: int | None,
+    **more: Any,
 ) -> Document:
-    ruling = judge(room.config, origin, analysis, twin)
+    """During a turn, move a file by the journal and record it: as a new document, or as the given one."""
     try:
-        columns = {**ruling.columns, "senders_seen": analysis.senders, "size": source.stat().st_size}
+        columns = {**place.columns, "senders_seen": analysis.senders, "size": source.stat().st_size}
     except FileNotFoundError:
         raise Changed(f"{source} is no longer there.") from None
-    parts = []
-    if twin:  # a repeat keeps no findings, so that queries count each letter once
-        columns |= {"original_id": twin.id, "pages": analysis.pages}
-        discard(room.config, analysis)
-    else:
-        for part in analysis.parts:
-            part_origin = Origin(part.name, origin.inbox, origin.subfolder, origin.day)
-            parts.append(recording.new_document(part_origin, part.path, part.sha256, "waiting"))
-    outcome = Outcome(ruling.decision.status, ruling.decision.decided_by, columns, parts=parts)
-    id = room.filer.move(
-        source, analysis.sha256, ruling.target, outcome, document, None if twin else analysis
+    if first:  # a duplicate keeps no findings, so that queries count each letter once
+        columns |= {"original_id": first.id, "pages": analysis.pages}
+    if place.decision.status != Status.SPLIT:
+        stacks.discard(room.config, analysis)
+    parts = stacks.waiting_parts(origin, analysis) if place.decision.status == Status.SPLIT else []
+    outcome = Outcome(place.decision.status, place.decision.decided_by, columns, parts=parts, **more)
+    row = document or recording.new_document(
+        origin, room.config.relative(source), analysis.sha256, Status.FILING
     )
+    id = room.filer.move(source, analysis.sha256, place.target, outcome, row, None if first else analysis)
     return room.index.document(id)
-
-
-def discard(config: Config, analysis: Analysis) -> None:
-    """Remove the parts of an analysis that has not reached the journal, and never will."""
-    for part in analysis.parts[:1]:
-        shutil.rmtree((config.root / part.path).parent, ignore_errors=True)

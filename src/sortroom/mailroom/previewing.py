@@ -6,10 +6,10 @@ from typing import Any
 
 from sortroom.index.documents import as_json
 from sortroom.jobs import Job
-from sortroom.mailroom import intake
+from sortroom.mailroom import duplicates, placing, stacks
 from sortroom.mailroom.room import Mailroom
 from sortroom.names import free_path, safe_name
-from sortroom.routing.evidence import Origin
+from sortroom.routing.evidence import Evidence, Origin
 from sortroom.work import tasks
 
 
@@ -27,8 +27,9 @@ def preview(
     path = file.absolute()
     origin = origin_of(room, path)
     analysis = room.workers.examine(Job(str(path), origin, complete=complete, split=True))
-    intake.discard(room.config, analysis)
-    ruling, twin = intake.judge(room.config, origin, analysis), intake.twin_of(room, analysis.sha256)
+    stacks.discard(room.config, analysis)
+    place = placing.judge(room, Evidence(origin, analysis.findings, room.directory), analysis)
+    first = duplicates.known(room, analysis.sha256)[0]
     written = []
     if pictures and not analysis.unreadable:
         pictures.mkdir(exist_ok=True)
@@ -38,10 +39,10 @@ def preview(
             written.append(str(target))
     return {
         "file": str(file),
-        **ruling.columns,
+        **place.columns,
         "pages": analysis.pages,
-        "path": room.config.relative(ruling.target),
-        "duplicate_of": twin and twin.id,
+        "path": room.config.relative(place.target),
+        "duplicate_of": first and first.id,
         "findings": [as_json(finding) for finding in analysis.findings],
         "pictures": written,
     }

@@ -1,43 +1,36 @@
 """Analysing documents that the index already holds."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, select
 
 from sortroom.errors import SortroomError
 from sortroom.filing.journal import Changed
-from sortroom.findings import PERSON, Finding
-from sortroom.index import Document, recording
-from sortroom.index.schema import documents
+from sortroom.findings import PERSON
+from sortroom.index import Document, changes, recording
+from sortroom.index.schema import documents, readings
 from sortroom.jobs import FAILED, Analysis, Job
-from sortroom.mailroom import intake
+from sortroom.mailroom import duplicates, intake, placing, stacks
 from sortroom.mailroom.room import Mailroom
-from sortroom.routing.evidence import Evidence, Origin
+from sortroom.names import is_named
+from sortroom.status import By, Status
 from sortroom.work.pool import Pool
 
-
-def evidence_of(room: Mailroom, document: Document) -> Evidence:
-    """What the index knows, in the form in which it was first found."""
-    day = document.received_at.astimezone().date().isoformat()
-    findings = room.index.findings(document.id)
-    if (text := room.index.text(document.id)) is not None:
-        findings += [
-            Finding("text", page, page=n, analyzer="text") for n, page in enumerate(text.split("\f"), 1)
-        ]
-    if document.date_source == PERSON:
-        findings.append(Finding("document_date", document.date, analyzer=PERSON))
-    return Evidence(Origin(document.original_name, document.inbox, document.subfolder, day), findings)
+NOT_BY_FINDINGS = (By.PERSON, By.SPLITTING, By.READING, By.RECOVERY)
+"""Decisions that no new finding may overturn."""
 
 
 def job_for(room: Mailroom, document: Document) -> Job:
     """A job that goes on from what is known."""
-    evidence = evidence_of(room, document)
+    evidence = placing.evidence_of(room, document)
     with room.index.database.read() as connection:
         done = connection.scalar(select(documents.c.analyzed).where(documents.c.id == document.id))
-    return Job(
-        room.config.relative(document.path), evidence.origin, known=tuple(evidence.findings), done=done or {}
-    )
+        read = connection.execute(select(readings).where(readings.c.document_id == document.id))
+        stored = {row.page: row.data for row in read}
+    path = room.config.relative(document.path)
+    return Job(path, evidence.origin, known=tuple(evidence.findings), done=done or {}, readings=stored)
 
 
 def examine(room: Mailroom, document: Document, job: Job, workers: Pool | None = None) -> Analysis:
@@ -47,78 +40,111 @@ def examine(room: Mailroom, document: Document, job: Job, workers: Pool | None =
         f"{document.path} has been taken out or altered. `sortroom verify --relink` finds moved files."
     )
     try:
-        analysis = intake.hashed((workers or room.workers).examine(job), document.path)
+        analysis = placing.hashed((workers or room.workers).examine(job), document.path)
     except (SortroomError, OSError):
         if document.path.is_file():
             raise
         raise gone from None
     if analysis.sha256 != document.sha256:
-        intake.discard(room.config, analysis)
+        stacks.discard(room.config, analysis)
         raise gone
     return analysis
 
 
-def retry(room: Mailroom, document: Document) -> Document:
-    """Take a failed, waiting or review scan again from the start."""
-    if document.status not in ("failed", "review", "waiting"):
-        raise SortroomError(
-            f"Document {document.id} is {document.status}. `sortroom move` changes its place."
-        )
-    job = job_for(room, document)
-    entered = tuple(finding for finding in job.known if finding.analyzer == PERSON)
-    job = replace(job, known=entered, done={}, split=document.original_id is None)
-    analysis = examine(room, document, job)
-    with room.index.database.write() as connection:  # so that indexing runs the others again too
-        recording.change(connection, document.id, {"analyzed": {}})
-    placed = intake.retake(room, document, job.origin, analysis)
-    if placed.path == document.path:  # a move queues it by itself
+def _retake(room: Mailroom, document: Document, analysis: Analysis, change: int | None = None) -> Document:
+    """During a turn, place a document by a new analysis, unless anyone has placed it in the meantime."""
+    current = room.index.document(document.id)
+    if (current.path, current.status, current.decided_by) != (
+        document.path,
+        document.status,
+        document.decided_by,
+    ):
+        stacks.discard(room.config, analysis)
+        return current
+    # Only a document that had no place of its own can turn out to be a duplicate.
+    homeless = document.status in (Status.WAITING, Status.FAILED)
+    first = duplicates.known(room, analysis.sha256)[0] if homeless else None
+    evidence = placing.evidence_of(room, current, analysis)
+    place = placing.judge(room, evidence, analysis, first)
+    decision = place.decision
+    if decision.status == document.status and (
+        decision.status != Status.FILED or is_named(document.path, place.target)
+    ):
         with room.index.database.write() as connection:
-            recording.queue(connection, document.id)
+            recording.store_analysis(connection, document.id, analysis)
+            recording.change(connection, document.id, {**place.columns, "senders_seen": analysis.senders})
+        return room.index.document(document.id)
+    if not change and document.status == Status.REVIEW and decision.sender:
+        change = _lesson_behind(room, document, decision.sender)
+    placed = intake.file(
+        room, document.path, evidence.origin, analysis, place, first, document.id, change=change
+    )
+    if document.status == Status.WAITING:
+        with suppress(OSError):  # other parts of the stack are still there
+            document.path.parent.rmdir()
     return placed
 
 
-def retriable(room: Mailroom, status: str | None = None) -> list[Document]:
-    """Failed and review scans that are still there, and that no person has put there."""
-    statuses = [status] if status else ["failed", "review"]
-    found = room.index.where(documents.c.status.in_(statuses), documents.c.decided_by != PERSON)
-    return [document for document in found if document.path.exists()]
+def _lesson_behind(room: Mailroom, document: Document, name: str) -> int | None:
+    """A scan that waited belongs to the lesson that it waited for, whichever process gets to it."""
+    sender = room.directory.named(name)
+    with room.index.database.read() as connection:
+        return changes.last_lesson(connection, sender.id, document.received_at) if sender else None
 
 
-def place_part(room: Mailroom, document: Document) -> Document:
-    """Analyse and place a part that was cut from a stack."""
-    try:
-        return retry(room, document)
-    except Changed:
-        lost = {
-            "status": "failed",
-            "reason": f"this part is gone; its pages are in document {document.original_id}",
-        }
-        with room.filer.turn(), room.index.database.write() as connection:
-            if room.index.document(document.id).status == "waiting":
-                recording.change(connection, document.id, lost)
-        return room.index.document(document.id)
+def retry(room: Mailroom, document: Document, change: int | None = None) -> Document:
+    """Take a failed, waiting or review scan again from the start."""
+    if document.status not in (Status.FAILED, Status.REVIEW, Status.WAITING):
+        raise SortroomError(
+            f"Document {document.id} is {document.status}. `sortroom move` changes its place."
+        )
+    if stacks.is_uncut(room, document):
+        document = stacks.cut_again(room, document)
+        if document.status != Status.WAITING:
+            return document
+    job = job_for(room, document)
+    entered = tuple(finding for finding in job.known if finding.analyzer == PERSON)
+    is_part = document.path.is_relative_to(room.config.parts) or room.index.stack_of(document.id)
+    analysis = examine(room, document, replace(job, known=entered, done={}, readings={}, split=not is_part))
+    with room.turn():
+        with room.index.database.write() as connection:  # so that indexing runs the others again too
+            recording.forget_analysis(connection, document.id)
+        placed = _retake(room, document, analysis, change)
+        if placed.path == document.path:  # a move queues it by itself
+            with room.index.database.write() as connection:
+                recording.queue(connection, document.id)
+    return placed
 
 
-def unchecked(fingerprint: str) -> ColumnElement[bool]:
-    """The scans in review that have not been compared with the samples as they are now."""
+def waiting_parts(room: Mailroom, busy: Collection[int], count: int) -> list[Document]:
+    return room.index.where(documents.c.status == Status.WAITING, documents.c.id.not_in(busy), limit=count)
+
+
+def _unchecked(fingerprint: str) -> ColumnElement[bool]:
     d = documents.c
-    waiting = d.status == "review"
+    waiting = d.status == Status.REVIEW
     # Two ranges, unlike !=, let the index answer at once when nothing waits.
     others = (waiting & (d.senders_seen < fingerprint)) | (waiting & (d.senders_seen > fingerprint))
-    return others & d.decided_by.not_in((PERSON, intake.BY_SPLITTING))
+    return others & d.decided_by.not_in(NOT_BY_FINDINGS)
 
 
-def recheck(room: Mailroom, document: Document, fingerprint: str, workers: Pool | None = None) -> Document:
+def unchecked(room: Mailroom, busy: Collection[int] = (), count: int | None = None) -> list[Document]:
+    """The scans in review that have not been compared with the senders as they are now."""
+    return room.index.where(_unchecked(room.directory.fingerprint), documents.c.id.not_in(busy), limit=count)
+
+
+def recheck(room: Mailroom, document: Document, workers: Pool | None = None) -> Document:
     """Look for the sender of a scan in review again, and file it if that is now known."""
-    if not room.index.where(documents.c.id == document.id, unchecked(fingerprint)):
-        return room.index.document(document.id)  # the daemon and a command work through the same pile
-    job = replace(job_for(room, document), recheck=True)
-    try:
-        analysis = examine(room, document, job, workers)
-        if not analysis.unreadable:
-            return intake.retake(room, document, job.origin, analysis)
-    except Changed:
-        pass
+    fingerprint = room.directory.fingerprint
+    if not room.index.where(documents.c.id == document.id, _unchecked(fingerprint)):
+        return next(iter(room.index.find(document.id)), document)  # the daemon and a command share the pile
+    with suppress(Changed):
+        analysis = examine(room, document, replace(job_for(room, document), recheck=True), workers)
+        with room.turn():
+            if room.directory.fingerprint != fingerprint:  # the lesson may have been taken back
+                return document
+            if not analysis.unreadable:
+                return _retake(room, document, analysis)
     with room.index.database.write() as connection:
         recording.change(connection, document.id, {"senders_seen": fingerprint})
     return document
@@ -126,11 +152,8 @@ def recheck(room: Mailroom, document: Document, fingerprint: str, workers: Pool 
 
 def recheck_all(room: Mailroom) -> tuple[list[Document], Iterator[Document]]:
     """The scans that wait for a new sample, and their states as each is checked."""
-    fingerprint = room.logos.current()[1]
-    waiting = room.index.where(unchecked(fingerprint))[
-        ::-1
-    ]  # towards the daemon, which starts at the other end
-    return waiting, room.each(lambda document: recheck(room, document, fingerprint), waiting)
+    waiting = unchecked(room)[::-1]  # towards the daemon, which starts at the other end
+    return waiting, room.each(lambda document: recheck(room, document), waiting)
 
 
 @dataclass(frozen=True)
@@ -144,12 +167,18 @@ class Reanalysis:
 
 
 def reanalyze(
-    room: Mailroom, document: Document, *, again: tuple[str, ...], move: bool, dry_run: bool
+    room: Mailroom,
+    document: Document,
+    *,
+    again: tuple[str, ...],
+    move: bool,
+    dry_run: bool,
+    change: int | None,
 ) -> Reanalysis:
     """Run the analyzers that are new, changed, failed or named in `again`, and report what follows."""
     job = job_for(room, document)
     done = {name: version for name, version in job.done.items() if version != FAILED and name not in again}
-    deciding = move and document.decided_by not in (PERSON, intake.BY_SPLITTING)
+    deciding = move and document.decided_by not in NOT_BY_FINDINGS
     job = replace(job, done=done, complete=True, decide=deciding, recheck=deciding)
     try:
         analysis = examine(room, document, job)
@@ -157,14 +186,17 @@ def reanalyze(
         return Reanalysis(document.id, problem=str(error))
     if analysis.unreadable:
         return Reanalysis(document.id, problem=analysis.unreadable)
-    target = intake.judge(room.config, job.origin, analysis).target if deciding else document.path
-    if deciding and not dry_run:
-        target = intake.retake(room, document, job.origin, analysis).path
+    target = document.path
+    if deciding and dry_run:
+        target = placing.judge(room, placing.evidence_of(room, document, analysis), analysis).target
+    elif deciding:
+        with room.turn():
+            target = _retake(room, document, analysis, change).path
     elif not dry_run:
         with room.index.database.write(durable=False) as connection:
             recording.store_analysis(connection, document.id, analysis)
     before, after = (
         {f"{f.key}={f.value}" for f in each if f.key != "text"} for each in (job.known, analysis.findings)
     )
-    moves_to = None if intake.is_named(document.path, target) else room.config.relative(target)
+    moves_to = None if is_named(document.path, target) else room.config.relative(target)
     return Reanalysis(document.id, tuple(analysis.ran), tuple(sorted(after - before)), moves_to)

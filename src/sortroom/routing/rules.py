@@ -35,25 +35,34 @@ def _test(key: str, condition: Condition, evidence: Evidence) -> str | None:
         text = fold(evidence.values("text")[0])
         rest = condition.model_copy(update={"equals": ()})
         found = all(re.search(phrase_pattern(words(phrase)), text) for phrase in condition.equals)
-        if not (found and _satisfies(evidence.values("text")[0], rest)):
+        if not (found and _satisfies(evidence.values("text")[0], rest, evidence)):
             return None
         return "the text has " + (", ".join(map(repr, condition.equals)) or "a match")
     values = evidence.values(key)
     if key == "subfolder":  # a folder stands for everything below it
         parts = values[0].split("/")
         values = ["/".join(parts[:end]) for end in range(len(parts), 0, -1)]
-    value = next((value for value in values if _satisfies(value, condition)), None)
+    value = next((value for value in values if _satisfies(value, condition, evidence)), None)
     return None if value is None else "the text matches" if key == "text" else f"{key} is {value[:80]!r}"
 
 
-def _satisfies(value: str, condition: Condition) -> bool:
+def _satisfies(value: str, condition: Condition, evidence: Evidence) -> bool:
     plain = fold(value).strip()
     return (
         (not condition.equals or plain in (fold(wanted).strip() for wanted in condition.equals))
         and (not condition.contains or any(fold(wanted) in plain for wanted in condition.contains))
-        and (condition.pattern is None or bool(condition.pattern.search(value)))
+        and (condition.pattern is None or _matches(condition.pattern, value, evidence.pattern_seconds))
         and ((condition.more_than is None and condition.less_than is None) or _in_range(value, condition))
     )
+
+
+def _matches(pattern: re.Pattern[str], value: str, seconds: float) -> bool:
+    import regex  # reads Python's patterns, and can be stopped
+
+    try:
+        return bool(regex.search(pattern.pattern, value, timeout=seconds))
+    except TimeoutError:
+        raise Doubt(f"its pattern {pattern.pattern!r} takes too long on {value[:80]!r}") from None
 
 
 def _in_range(value: str, condition: Condition) -> bool:

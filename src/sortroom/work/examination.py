@@ -8,19 +8,19 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from sortroom.findings import PROBLEM, Box, Finding
+from sortroom.findings import DATE_KEYS, PROBLEM, Box, Finding, standing
 from sortroom.jobs import FAILED, READING, Job
 from sortroom.names import require_folder_name
 from sortroom.pages import Scan
 from sortroom.plugin import Analyzer, LogoAnalyzer, Router
 from sortroom.routing.decision import decide, destination
-from sortroom.routing.evidence import Doubt, Evidence
+from sortroom.routing.evidence import PATTERN_SECONDS, Doubt, Evidence
 from sortroom.words import storable
 from sortroom.work.loading import describe
 from sortroom.work.toolkit import Toolkit
 
-DATE_KEYS = ("document_date", "stamp_date")
 DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.ESTALE)  # no analyzer's fault: the scan waits
+PATTERN_PATIENCE = 3  # times the daemon's, which may run on a faster machine
 MISSING = "missing"
 """The analyzer named in a problem with a key that no loaded analyzer provides."""
 
@@ -55,7 +55,9 @@ class Examination:
         self._seen: set[str] = set()
         self.ran: dict[str, str] = {}
         scan.findings[:] = job.known
-        self.evidence = Evidence(job.origin, scan.findings, self.provide)
+        # Longer than the daemon waits: it must not get past a rule at which the findings stop.
+        patience = PATTERN_PATIENCE * PATTERN_SECONDS
+        self.evidence = Evidence(job.origin, scan.findings, toolkit.tree.current(), self.provide, patience)
         if job.decide:  # choices and complaints from an earlier decision are made anew
             for name in {f.analyzer for f in job.known if f.key == "department" or f.analyzer == MISSING}:
                 if name not in toolkit.analyzers:
@@ -111,17 +113,16 @@ class Examination:
         )
 
     def _findings_of(self, analyzer: Analyzer) -> Iterable[Finding]:
-        if isinstance(analyzer, LogoAnalyzer) or "sender" in analyzer.provides:
+        if isinstance(analyzer, LogoAnalyzer):
             self._toolkit.logo()
         for finding in analyzer.analyze(self._scan) or ():
             if getattr(finding, "key", None) in ("sender", "sender_suggestion"):
-                departments = self._toolkit.departments.get(finding.value, [])
-                finding = replace(finding, details={**finding.details, "departments": departments})
+                finding = replace(finding, value=self.evidence.directory.spelled(str(finding.value)))
             yield finding
 
     def _route(self, router: Router) -> None:
         def choice() -> list[Finding]:
-            department = router.choose(tuple(self._scan.findings))
+            department = router.choose(tuple(standing(self._scan.findings)))
             return [Finding("department", require_folder_name(department))] if department else []
 
         if f"router {router.name}" not in self._seen:

@@ -1,9 +1,13 @@
 """Cutting a stack of several documents into parts."""
 
+import errno
 import hashlib
+import os
+import shutil
 import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from sortroom import posix
 from sortroom.config import Config, Split
@@ -12,11 +16,12 @@ from sortroom.names import split_suffix
 from sortroom.pages import Scan
 from sortroom.routing.evidence import Evidence
 
+SPARE_BYTES = 1_000_000  # left free by parts, so that the index can still record other scans
 HEAD = 0.25  # of a page's height, in which a letterhead starts
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Cues:
     """What splitting knows about a page."""
 
     number: int
@@ -47,40 +52,40 @@ def ranges(numbers: Iterable[int]) -> str:
     return ", ".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True))
 
 
-def plan(sheets: Iterable[Sheet], split: Split) -> Plan:
+def plan(pages: Iterable[Cues], split: Split) -> Plan:
     result = Plan()
-    runs: list[list[Sheet]] = [[]]
-    for sheet in sheets:
-        if split.separator and any(map(split.separator.fullmatch, sheet.barcodes)):
-            result.separators.append(sheet.number)
+    runs: list[list[Cues]] = [[]]
+    for page in pages:
+        if split.separator and any(map(split.separator.fullmatch, page.barcodes)):
+            result.separators.append(page.number)
             runs.append([])
-        elif split.blank and sheet.blank:
-            result.blanks.append(sheet.number)
+        elif split.blank and page.blank:
+            result.blanks.append(page.number)
             runs.append([])
         elif (
-            sheet.letterhead
-            or (split.first_page and any(map(split.first_page.fullmatch, sheet.barcodes)))
+            page.letterhead
+            or (split.first_page and any(map(split.first_page.fullmatch, page.barcodes)))
             or len(runs[-1]) == split.every
         ):
-            runs.append([sheet])
+            runs.append([page])
         else:
-            runs[-1].append(sheet)
+            runs[-1].append(page)
     for run in runs:
-        drop = split.drop_blank or all(sheet.blank for sheet in run)
-        result.blanks.extend(sheet.number for sheet in run if drop and sheet.blank)
-        if kept := [sheet.number for sheet in run if not (drop and sheet.blank)]:
+        drop = split.drop_blank or all(page.blank for page in run)
+        result.blanks.extend(page.number for page in run if drop and page.blank)
+        if kept := [page.number for page in run if not (drop and page.blank)]:
             result.parts.append(kept)
     return result
 
 
-def read_sheets(scan: Scan, split: Split, examine: Callable[[Scan], Evidence]) -> Iterable[Sheet]:
+def read_pages(scan: Scan, split: Split, examine: Callable[[Scan], Evidence]) -> Iterable[Cues]:
     for page in scan.pages:
         if page.is_blank:
-            yield Sheet(page.number, blank=True)
+            yield Cues(page.number, blank=True)
             continue
         evidence = examine(scan.only(page))
         barcodes = evidence.values("barcode") if split.separator or split.first_page else []
-        yield Sheet(page.number, tuple(barcodes), letterhead=split.letterhead and _has_letterhead(evidence))
+        yield Cues(page.number, tuple(barcodes), letterhead=split.letterhead and _has_letterhead(evidence))
 
 
 def _has_letterhead(evidence: Evidence) -> bool:
@@ -91,16 +96,27 @@ def _has_letterhead(evidence: Evidence) -> bool:
 
 
 def write_parts(scan: Scan, name: str, parts: list[list[int]], config: Config) -> tuple[Part, ...]:
+    """All of them or none, and never so that they take the disk's last space from other scans."""
     folder = config.parts / uuid.uuid4().hex
     folder.mkdir(parents=True)
-    stem, suffix = split_suffix(name)
-    written = []
-    for number, pages in enumerate(parts, 1):
-        content, path = scan.extract(pages), folder / str(number)
-        path.write_bytes(content)
-        posix.sync(path)
-        digest = hashlib.sha256(content).hexdigest()
-        written.append(Part(config.relative(path), f"{stem}-part{number}{suffix}", digest))
-    for made in (folder, folder.parent):
-        posix.sync(made)
-    return tuple(written)
+    try:
+        posix.grant(folder, config.file_mode, config.file_group)
+        stem, suffix = split_suffix(name)
+        written = tuple(
+            _write(scan.extract(pages), folder / str(number), f"{stem}-part{number}{suffix}", pages, config)
+            for number, pages in enumerate(parts, 1)
+        )
+        for made in (folder, folder.parent):
+            posix.sync(made)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    return written
+
+
+def _write(content: bytes, path: Path, name: str, pages: list[int], config: Config) -> Part:
+    if shutil.disk_usage(path.parent).free < len(content) + SPARE_BYTES:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(config.parts))
+    path.write_bytes(content)
+    posix.sync(path)
+    return Part(config.relative(path), name, hashlib.sha256(content).hexdigest(), tuple(pages))

@@ -1,19 +1,22 @@
 """Everything that a worker can be asked to do. Each task takes the worker's toolkit first."""
 
+import zlib
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sortroom.errors import Headless, IncompleteScan, UnreadableScan
 from sortroom.findings import Box, Finding
 from sortroom.hashing import sha256
-from sortroom.jobs import READING, Analysis, Job, PluginReport
+from sortroom.jobs import READING, Analysis, Job, Part, PluginReport
 from sortroom.routing.evidence import Doubt, Evidence
+from sortroom.status import Status
 
 if TYPE_CHECKING:  # the daemon names these tasks, but only a worker may load their image libraries
     from sqlalchemy import ColumnElement
 
-    from sortroom.pages import Scan
+    from sortroom.pages import Page, Scan
     from sortroom.plugin import Cutout, Mark
     from sortroom.work.toolkit import Toolkit
 
@@ -34,21 +37,22 @@ def examine(toolkit: "Toolkit", job: Job) -> Analysis:
     from sortroom.pages import limits
     from sortroom.work.examination import Examination
 
-    digest = ""
+    digest = first_page = ""
     try:
         limits.check_size(toolkit.config.root / job.path, toolkit.config.limits)
         digest = sha256(toolkit.config.root / job.path)
         with _open(toolkit, job.path) as scan:
             scan.on_page = lambda number: toolkit.step(READING)
             if job.decide:
-                scan.pages[0].grey()  # a file that cannot be decoded is no analyzer's fault
+                first_page = _checksum(scan.pages[0])  # a file that cannot be decoded is no analyzer's fault
                 scan.check()
             if job.split and (stack := _split(toolkit, scan, job, digest)):
-                return stack
-            senders = toolkit.tree.current()[1] if job.decide else ""
+                return replace(stack, first_page=first_page)
+            senders = toolkit.tree.current().fingerprint if job.decide else ""
             examination = Examination(toolkit, scan, job)
             examination.run()
-            return Analysis(digest, len(scan.pages), tuple(scan.findings), examination.ran, senders)
+            found = tuple(scan.findings)
+            return Analysis(digest, len(scan.pages), found, examination.ran, senders, first_page=first_page)
     except UnreadableScan as error:
         incomplete, headless = isinstance(error, IncompleteScan), isinstance(error, Headless)
         return Analysis(digest, unreadable=str(error), incomplete=incomplete, headless=headless)
@@ -65,13 +69,42 @@ def _split(toolkit: "Toolkit", scan: "Scan", job: Job, digest: str) -> Analysis 
     if split is None:
         return None
     try:
-        plan = splitting.plan(splitting.read_sheets(scan, split, evidence), split)
+        plan = splitting.plan(splitting.read_pages(scan, split, evidence), split)
     except Doubt as doubt:
         return Analysis(digest, len(scan.pages), split=f"the stack could not be split: {doubt}")
     if [len(part) for part in plan.parts] == [len(scan.pages)]:
         return None
     parts = splitting.write_parts(scan, job.origin.name, plan.parts, toolkit.config) if plan.parts else ()
     return Analysis(digest, len(scan.pages), split=str(plan), parts=parts)
+
+
+def _checksum(page: "Page") -> str:
+    """Of every fourth row: it only says which files are worth comparing."""
+    return f"{zlib.crc32(page.grey()[::4].tobytes()):08x}"
+
+
+def starts_with(toolkit: "Toolkit", later: Path, earlier: Path) -> bool:
+    """Whether a file begins with all the pages of another, pixel for pixel."""
+    import numpy as np
+
+    with _open(toolkit, later) as whole, _open(toolkit, earlier) as start:
+        start.on_page = lambda number: toolkit.step(READING)
+        pairs = zip(start.pages, whole.pages, strict=False)
+        return len(start.pages) <= len(whole.pages) and all(
+            np.array_equal(a.grey(), b.grey()) for a, b in pairs
+        )
+
+
+def count_pages(toolkit: "Toolkit", path: Path) -> int:
+    with _open(toolkit, path) as scan:
+        return len(scan.pages)
+
+
+def cut_part(toolkit: "Toolkit", stack: Path, pages: list[int]) -> Part:
+    from sortroom.work import splitting
+
+    with _open(toolkit, stack) as scan:
+        return splitting.write_parts(scan, stack.name, [pages], toolkit.config)[0]
 
 
 def act(toolkit: "Toolkit", action: str, document: Mapping[str, Any]) -> None:
@@ -100,7 +133,7 @@ def _marks(toolkit: "Toolkit", condition: "ColumnElement[bool]") -> "Iterator[Ma
 def group_logos(toolkit: "Toolkit") -> list[list[tuple[int, Finding]]]:
     from sortroom.index.schema import documents
 
-    groups = toolkit.logo().group(_marks(toolkit, documents.c.status == "review"))
+    groups = toolkit.logo().group(_marks(toolkit, documents.c.status == Status.REVIEW))
     return [[(mark.document, mark.finding) for mark in group] for group in groups]
 
 

@@ -7,6 +7,7 @@ from sortroom import senders, templates
 from sortroom.config import Config, Section
 from sortroom.configfile import suggest, validate
 from sortroom.errors import ConfigError, SortroomError
+from sortroom.findings import PERSON
 from sortroom.jobs import READING, PluginReport
 from sortroom.plugin import Action, Analyzer, Extension, LogoAnalyzer, Router
 from sortroom.routing import rules
@@ -25,7 +26,6 @@ class Toolkit:
         self.analyzers: dict[str, Analyzer] = {}
         self.routers: dict[str, Router] = {}
         self.actions: dict[str, Action] = {}
-        self.departments: dict[str, list[str]] = {}
         self._loaded = ""
         self.tree = senders.Tree(config.logos)
         self.switched_off: set[str] = set()
@@ -65,7 +65,7 @@ class Toolkit:
     def _make(self, classes: list[type[Extension]]) -> dict[str, Any]:
         made = {}
         for each in classes:
-            if each.name in self._names:
+            if each.name in self._names or each.name == PERSON:
                 raise ValueError(f"the name {each.name!r} is already in use")
             self._names.add(each.name)
             switch = {"enabled": self.config.settings.get(each.name, {}).get("enabled", True)}
@@ -102,12 +102,10 @@ class Toolkit:
         analyzer = next((a for a in self.analyzers.values() if isinstance(a, LogoAnalyzer)), None)
         if analyzer is None:
             raise SortroomError("No logo analyzer is loaded. `sortroom plugins` says why.")
-        taught, fingerprint = self.tree.current()
-        if fingerprint != self._loaded:
+        directory = self.tree.current()
+        if directory.fingerprint != self._loaded:
             self.step(f"loading {analyzer.name}")
-            analyzer.load(taught)
+            analyzer.load(directory.samples)
             self.step(f"analyzer {analyzer.name}")
-            self._loaded, self.departments = fingerprint, {}
-            for sender, department in sorted({(s.sender, s.department) for s in taught if not s.own}):
-                self.departments.setdefault(sender, []).append(department)
+            self._loaded = directory.fingerprint
         return analyzer

@@ -3,15 +3,15 @@
 const $ = (selector) => document.querySelector(selector);
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-// A message outlives the page that caused it, together with the document that "Undo" would act on.
+// A message outlives the page that caused it, together with the change that "Undo" would act on.
 function toast({ text, undo, bad }) {
   $("#toast").hidden = false;
   $("#toast").classList.toggle("bad", Boolean(bad));
   $("#toast span").textContent = text;
   $("#undo").hidden = !undo;
   $("#undo").onclick = () => attempt($("#undo"), async () => {
-    const record = await post(`/api/documents/${undo}/undo`);
-    go(record.status === "review" ? `/review/${undo}` : null, OUTCOMES.undone(record));
+    const { summary, documents: [record] } = await post(`/api/changes/${undo}/undo`);
+    go(record?.status === "review" ? `/review/${record.id}` : null, record ? OUTCOMES.undone(record) : { text: `Undid ${summary}.` });
   });
 }
 
@@ -45,17 +45,20 @@ async function attempt(control, work) {
 }
 
 const place = (record) => record.department ?? record.status;
+const novelty = (answer) => answer.new_department ? " That is a new department." : "";
 const OUTCOMES = {
-  moved: (record) => ({ text: `Filed ${record.original_name} in ${record.department}.`, undo: record.id }),
-  dated: (record) => ({ text: `The date is now ${record.document_date}.`, undo: record.id }),
+  moved: (record) => ({ text: `Filed ${record.original_name} in ${record.department}.${novelty(record)}`, undo: record.change }),
+  dated: (record) => ({ text: `The date is now ${record.document_date}.`, undo: record.change }),
   undone: (record) => ({ text: `Undone. ${record.original_name} is in ${place(record)}.` }),
   retried: (record) => record.status === "failed"
     ? { text: `It failed again: ${record.reason}.`, bad: true }
     : { text: `${record.original_name} is now in ${place(record)}.` },
   taught: (lesson) => ({
     text: `Taught ${lesson.sender}, and filed ${plural(lesson.filed.length, "waiting scan")} in ${lesson.department}.`
+      + novelty(lesson)
       + (lesson.still_checking ? ` Still checking ${lesson.still_checking} more.` : "")
       + (lesson.rival ? ` This logo also matches ${lesson.rival}, so such scans will wait for review.` : ""),
+    undo: lesson.change,
   }),
 };
 

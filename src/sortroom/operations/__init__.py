@@ -1,0 +1,33 @@
+"""Everything that a user can change. The command line, the desk and the JSON API only call these.
+
+Each takes the open workspace and the acting user, is entered in the history, and can be undone as a whole
+unless it says otherwise.
+"""
+
+from sortroom.operations.acting import Change, User
+from sortroom.operations.correcting import move, set_value
+from sortroom.operations.deleting import Erasure, delete, erase
+from sortroom.operations.naming import add_sender, forget_sender, move_sender, rename_sender
+from sortroom.operations.redoing import reanalyze, relink, retry
+from sortroom.operations.teaching import Lesson, teach
+from sortroom.operations.undoing import undo
+
+__all__ = [
+    "Change",
+    "Erasure",
+    "Lesson",
+    "User",
+    "add_sender",
+    "delete",
+    "erase",
+    "forget_sender",
+    "move",
+    "move_sender",
+    "reanalyze",
+    "relink",
+    "rename_sender",
+    "retry",
+    "set_value",
+    "teach",
+    "undo",
+]

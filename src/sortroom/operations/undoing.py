@@ -1,0 +1,189 @@
+"""Taking back a change, or one document's last step."""
+
+from dataclasses import dataclass
+from itertools import dropwhile
+from pathlib import Path
+from typing import Any
+
+from sortroom.errors import NotFound, SortroomError
+from sortroom.findings import PERSON
+from sortroom.index import Document, Event, changes
+from sortroom.index.changes import Kind
+from sortroom.index.reading import LARGEST_ID
+from sortroom.index.recording import Outcome
+from sortroom.mailroom import Mailroom, duplicates, placing
+from sortroom.names import is_named
+from sortroom.operations import naming
+from sortroom.operations.acting import Change, User, recorded, summary
+from sortroom.operations.correcting import MOVABLE
+from sortroom.routing.decision import Decision
+from sortroom.senders import editing
+from sortroom.status import By, Status
+from sortroom.words import name_key
+
+FINAL = (Kind.MERGER, Kind.REMOVAL, Kind.ERASURE, Kind.UNDOING)
+
+
+def undo(room: Mailroom, user: User, document: int | None = None, *, change: int | None = None) -> Change:
+    """Take back a document's last step, or a whole change; with neither, the user's last change.
+
+    The step that a lesson took with the document that it was taught from stands for the whole lesson.
+    The result has the summary of what was taken back.
+    """
+    with room.turn():
+        room.follow_senders()
+        if document is not None and change is None:
+            return _undo_last_step(room, user, room.index.document(document))
+        with room.index.database.read() as connection:
+            if change is None:
+                entry = changes.last_by(connection, user.name)
+            else:
+                entry = changes.get(connection, change) if 0 < change <= LARGEST_ID else None
+            if not entry:
+                raise NotFound(
+                    f"{user.name} has nothing to undo." if change is None else f"There is no change {change}."
+                )
+            if document is not None and document not in changes.documents_of(connection, entry.id):
+                raise SortroomError(f"Change {entry.id} did nothing to document {document}.")
+        return _undo_change(room, user, entry)
+
+
+def _standing(room: Mailroom, id: int) -> list[Event]:
+    events = room.index.history(id)
+    undone = {event.undoes for event in events}
+    return [event for event in events if event.id not in undone and not event.undoes]
+
+
+def _entry(room: Mailroom, event: Event) -> changes.ChangeRow | None:
+    with room.index.database.read() as connection:
+        return changes.get(connection, event.change_id) if event.change_id else None
+
+
+def _undo_last_step(room: Mailroom, user: User, document: Document) -> Change:
+    events = _standing(room, document.id)
+    if not events:
+        raise SortroomError(
+            f"Document {document.id} has nothing to undo. It is {document.status}, as it first was."
+        )
+    last, entry = events[-1], _entry(room, events[-1])
+    if entry and not entry.undone and document.sha256 in entry.details.get("sources", ()):
+        return _undo_change(room, user, entry)
+    place = _before(room, document, last)
+    if not last.by_person and place.columns["decided_by"] != By.PERSON:  # or the same would be decided again
+        place.columns.update(decided_by=By.PERSON, reason=f"a person undid this: {last.reason}")
+    with recorded(room, user, Kind.UNDOING) as change:
+        document = placing.put(room, document, place.target, place.outcome(user, change))
+    what = f"the step `{last.event}` of document {document.id}"
+    if entry and not entry.sender_id and not _steps(room, entry):
+        what = summary(room, entry)
+        with room.index.database.write() as connection:
+            changes.mark_undone(connection, entry.id)
+    return Change(change, what, [document])
+
+
+def _steps(room: Mailroom, entry: changes.ChangeRow) -> list[tuple[int, list[Event]]]:
+    """For each document on which the change still stands, its events from the change's own on."""
+    with room.index.database.read() as connection:
+        ids = changes.documents_of(connection, entry.id)
+    since = ((id, [*dropwhile(lambda event: event.change_id != entry.id, _standing(room, id))]) for id in ids)
+    return [(id, events) for id, events in since if events]
+
+
+def _undo_change(room: Mailroom, user: User, entry: changes.ChangeRow) -> Change:
+    what = summary(room, entry)
+    if entry.undone or entry.kind in FINAL:
+        raise SortroomError(
+            f"Nothing was undone: {what}, {'has been undone' if entry.undone else 'is final'}."
+        )
+    steps = _steps(room, entry)
+    for id, (own, *later) in steps:
+        for event in later:
+            by = summary(room, other) if (other := _entry(room, event)) else f"its step `{event.event}`"
+            raise SortroomError(f"Nothing was undone: document {id} has since had {by}. Undo that first.")
+        _before(room, room.index.document(id), own)  # so that it refuses before anything has changed
+    _undo_for_sender(room, entry)
+    documents = []
+    with recorded(room, user, Kind.UNDOING) as change:
+        for id, (own,) in steps:
+            place = _before(room, document := room.index.document(id), own)
+            documents.append(placing.put(room, document, place.target, place.outcome(user, change)))
+    with room.index.database.write() as connection:
+        changes.mark_undone(connection, entry.id)
+    return Change(change if documents else None, what, documents)
+
+
+def _undo_for_sender(room: Mailroom, entry: changes.ChangeRow) -> None:
+    sender, details = room.directory.by_id(entry.sender_id), entry.details
+    if entry.kind in (Kind.RENAMING, Kind.TRANSFER):
+        renamed = entry.kind == Kind.RENAMING
+        if not sender or name_key(sender.name if renamed else sender.department) != name_key(
+            details["after"]
+        ):
+            raise SortroomError("Nothing was undone: that sender has been changed again since.")
+        if renamed and room.directory.named(details["before"]) not in (sender, None):
+            raise SortroomError(f"Nothing was undone: another sender is now called {details['before']}.")
+        place = (sender.department, details["before"]) if renamed else (details["before"], sender.name)
+        naming.relocate(room, sender, *place)
+    elif sender:
+        if (
+            details["created"]
+            and sender.id == entry.sender_id
+            and not sender.record.merged
+            and all(sample.path.name in details["samples"] for sample in sender.samples)
+        ):
+            editing.remove(sender)
+        else:
+            editing.remove_samples(sender, details["samples"])
+        room.follow_senders()
+
+
+@dataclass(frozen=True)
+class _Before:
+    """A document as it was before an event."""
+
+    event: Event
+    target: Path
+    columns: dict[str, Any]
+    corrections: dict[str, Any]
+
+    def outcome(self, user: User, change: int) -> Outcome:
+        return Outcome("undone", user.name, self.columns, self.event.id, change, self.corrections)
+
+
+def _before(room: Mailroom, document: Document, event: Event) -> _Before:
+    """Raises SortroomError if the document cannot go back."""
+    if document.status not in (*MOVABLE, Status.DELETED):
+        raise SortroomError(f"Document {document.id} is {document.status}, and cannot be changed.")
+    if event.previous and event.previous["status"] in (*MOVABLE, Status.SPLIT, Status.DELETED):
+        before = _restored(room, event, dict(event.previous))
+    elif document.status == Status.FILED:
+        decision = Decision(Status.REVIEW, f"a person undid its filing in {document.department}", By.PERSON)
+        place = placing.placement(room, decision, placing.evidence_of(room, document))
+        before = _Before(event, place.target, place.columns, {})
+    else:
+        raise SortroomError(
+            f"Document {document.id} has nothing to undo. It is {document.status}, as it first was."
+        )
+    if not is_named(document.path, before.target):
+        room.file_of(document)
+    is_restored = document.status == Status.DELETED and before.columns["status"] in duplicates.PLACED
+    if is_restored and (again := duplicates.known(room, document.sha256)[0]):
+        raise SortroomError(f"Document {document.id} has come again since, as {again.id}. Delete that first.")
+    return before
+
+
+def _restored(room: Mailroom, event: Event, columns: dict[str, Any]) -> _Before:
+    target, corrections = room.config.root / columns.pop("path"), columns.pop("corrections", {})
+    if event.event == "dated" and not corrections:  # in the history of revision 0001, only the columns say it
+        entered = {"value": columns["date"], "by": PERSON} if columns["date_source"] == PERSON else None
+        corrections = {"document_date": entered}
+    directory, id = room.directory, columns.pop("sender_id", None)
+    if name := columns["sender"]:
+        sender = directory.by_id(id) if id else directory.named(name)
+        columns["sender"] = sender.name if sender else name
+        if corrections.get("sender"):
+            corrections = corrections | {"sender": {**corrections["sender"], "value": columns["sender"]}}
+    del columns["document_date"]  # it follows from the findings and the corrections
+    return _Before(
+        event, target, {**columns, "senders_seen": directory.fingerprint}, corrections
+    )  # no recheck
