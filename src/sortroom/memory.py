@@ -12,7 +12,7 @@ from sortroom.config import Limits
 from sortroom.errors import SortroomError
 
 CHECK_SECONDS = 0.05  # in which a process can fill about 100 MB
-USUAL_MEGABYTES = 750  # besides large pictures; reading a page with every analyzer takes half of it
+USUAL_MEGABYTES = 850  # besides large pictures; every analyzer, with PP-OCR, takes 400 to 650 for a page
 
 expect: Callable[[int], None] = lambda size: None  # noqa: E731 (a worker passes it on to its Budget)
 """Told the bytes that a large picture or file may rightly take, before they are taken."""

@@ -63,7 +63,7 @@ def test_a_small_file_that_takes_too_much_memory_fails_alone(office, limits, str
     office.drop("b.png", scan())
     rows = office.drain()
     assert (rows["a.pdf"]["status"], rows["b.png"]["status"]) == ("failed", "filed")
-    assert f"limits.memory ({limits.get('memory', 750)} MB)" in rows["a.pdf"]["reason"]
+    assert f"limits.memory ({limits.get('memory', 850)} MB)" in rows["a.pdf"]["reason"]
 
 
 def test_memory_is_put_down_to_the_scan_that_takes_it_and_to_no_analyzer(office):
