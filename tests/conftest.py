@@ -1,10 +1,13 @@
 import hashlib
 import os
+import re
 import subprocess
 import tempfile
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
+import httpx
 import psycopg
 import pytest
 from hypothesis import settings
@@ -14,7 +17,7 @@ from sortroom.jobs import Analysis
 from sortroom.mailroom import Mailroom, intake
 from sortroom.routing.evidence import Origin
 from tests import servers
-from tests.office import Office
+from tests.office import Office, eventually
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -100,3 +103,18 @@ def unprivileged(office):
     """Makes the office's commands obey file permissions even when the tests run as root."""
     if os.geteuid() == 0:
         office.prefix = [servers.program("setpriv"), "--bounding-set=-all", "--inh-caps=-all"]
+
+
+@pytest.fixture(scope="session")
+def serve():
+    @contextmanager
+    def running(office):
+        """The real daemon. Yields its sign-in link and a client that sends the secret."""
+        with office.daemon():
+            link = eventually(lambda: re.search(r"(http://\S+)/\?token=(\S+)\n", office.log))
+            with httpx.Client(
+                base_url=link[1], headers={"Authorization": f"Bearer {link[2]}"}, timeout=60, trust_env=False
+            ) as client:
+                yield link[0].strip(), client
+
+    return running

@@ -91,7 +91,13 @@ class Office:
     def run(self, *arguments, code=0):
         command = [*self.prefix, SORTROOM, *map(str, arguments)]
         done = subprocess.run(
-            command, cwd=self.root, env=self.environment, capture_output=True, text=True, timeout=180
+            command,
+            cwd=self.root,
+            env=self.environment,
+            input="",
+            capture_output=True,
+            text=True,
+            timeout=180,
         )
         assert done.returncode == code, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr

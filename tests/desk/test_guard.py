@@ -82,7 +82,8 @@ def test_files_are_served_by_id_as_downloads(desk):
     reply = desk.client.get("/api/documents/1/file")
     assert (reply.content, reply.headers["content-type"]) == (scan(), "application/octet-stream")
     assert reply.headers["content-disposition"].startswith("attachment")
-    assert desk.client.get("/documents/1/pages/1/thumbnail").content.startswith(b"\xff\xd8")
+    picture = desk.client.get("/documents/1/pages/1/thumbnail")
+    assert (picture.content[:2], picture.headers["cache-control"]) == (b"\xff\xd8", "no-store")
     for path in (
         "/api/documents/99/file",
         f"/api/documents/{10**30}",
@@ -113,6 +114,25 @@ def test_an_upload_is_capped_and_enters_like_any_scan(desk):
 def test_metrics_and_the_openapi_description(desk):
     assert re.search(r'^sortroom_documents{status="filed"} [12]', desk.client.get("/metrics").text, re.M)
     assert "/api/documents/{id}/move" in desk.client.get("/api/openapi.json").json()["paths"]
+
+
+def test_values_are_set_and_documents_deleted_and_erased_through_the_api(office, serve):
+    office.plain(desk={"port": 0})
+    office.drop("a.png", scan(1))
+    with serve(office) as (_, client):
+        office.wait_for(1)
+        client.post("/api/documents/1/set", json={"key": "paid", "value": "yes"}).raise_for_status()
+        assert len(client.get("/api/documents", params={"finding": "paid=yes"}).json()) == 1
+        assert client.post("/api/documents/1/delete").json()["status"] == "deleted"
+        assert "by owner" in client.get("/documents/1").text
+        assert client.post("/api/documents/1/undo").json()["status"] == "filed"
+
+        (office.root / "departments/post/a.png").write_bytes(scan(2))
+        for path in ("/api/documents/1/file", "/documents/1/pages/1/page"):
+            assert client.get(path).status_code == 404
+
+        assert client.post("/api/documents/1/erase").json()["documents"] == [1]
+        assert client.get("/api/documents/1").status_code == 404
 
 
 def test_healthz_fails_while_intake_is_paused(office, serve):

@@ -177,3 +177,50 @@ def test_a_claim_that_the_journal_does_not_know_is_taken_as_a_scan(office):
     office.drop(".sortroom-claim-0123456789", scan())
     office.drain()
     assert list(office.files("departments").values()) == [scan()]
+
+
+def test_a_scan_that_staff_take_between_a_kill_and_the_restart_is_never_delivered_twice(office, config):
+    in_doubt = 0
+    for step in itertools.count():
+        path = office.drop(f"{step}.png", content := b"scan %d" % step)
+        died = killed_at(step, config, lambda room, path=path: take(room, path))
+        delivered = config.departments / "post" / path.name
+        if was_taken := delivered.exists():
+            delivered.unlink()
+        for second in itertools.count():  # and the recovery is killed too
+            if not killed_at(second, config, lambda room: restart(config)) or not was_taken:
+                break
+        with restart(config) as room:
+            if path.exists():
+                take(room, path)
+            [document] = room.index.copies(hashlib.sha256(content).hexdigest())
+        assert delivered.exists() != was_taken
+        if document.status == "review":
+            in_doubt += 1
+            assert (document.path.read_bytes(), "may have taken it" in document.reason) == (content, True)
+        assert office.files("inbox") == {}
+        if not died:
+            break
+    assert len(office.files("review")) == in_doubt > 0
+
+
+def test_a_rename_that_is_killed_at_any_step_has_happened_wholly_or_not_at_all(office):
+    office.plain()
+    office.teach("name 0", "finance")
+    with Mailroom(config := office.config) as room:
+        id = take(room, office.drop("a.png", b"scan")).id
+        operations.move(room, ADA, id, "finance", "name 0")
+    name = "name 0"
+    for step in itertools.count():
+        new = f"name {step + 1}"
+        died = killed_at(
+            step, config, lambda room, old=name, new=new: operations.rename_sender(room, ADA, old, new)
+        )
+        with Mailroom(config) as room, room.turn():
+            [sender] = room.directory.senders
+            assert (room.index.document(id).sender, len(sender.samples)) == (sender.name, 1)
+        assert sender.name in (name, new)
+        name = sender.name
+        if not died:
+            break
+    assert (step > 6, name) == (True, new)

@@ -64,6 +64,7 @@ def test_a_config_means_the_same_however_it_was_saved(load, saved, tmp_path):
         ("path: '{{ name'", "not valid Jinja"),
         ("path: '{{ name.__class__.__mro__ }}'", "unsafe"),
         ("review: inbox/review", "review lies inside the inbox"),
+        ("database: sqlite:///inbox/index.db", "database lies inside the inbox"),
         ("inbox: .", "lies inside the inbox"),
         ("inbox: departments/new", "lies inside departments"),
         ("inbox: [a, a/b]", "lies inside"),

@@ -141,3 +141,9 @@ def test_a_taken_name_gets_the_next_counter(tmp_path):
         "scan.pdf",
         *(f"scan-{n}.pdf" for n in range(2, 13)),
     }
+
+
+def test_a_pattern_that_takes_too_long_sends_the_scan_to_review():
+    rules = [{"when": {"name": {"pattern": r"^(a|aa)+\1b"}}, "department": "post"}]
+    decision, _ = place([BANK], Origin("a" * 80 + "cb", day="2025-01-31"), rules=rules)
+    assert (decision.status, "takes too long" in decision.reason) == ("review", True)

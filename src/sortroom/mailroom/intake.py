@@ -56,7 +56,6 @@ def take(room: Mailroom, scan: Examined) -> Document:
         placed = file(room, scan.source, origin, analysis, place, first, document, arrival=arrival)
         if scan.earlier and not doubt:
             saves.link(room, scan.earlier, first or placed)
-        watermark.note(room)
     return placed
 
 
@@ -106,4 +105,5 @@ def file(
         origin, room.config.relative(source), analysis.sha256, Status.FILING
     )
     id = room.filer.move(source, analysis.sha256, place.target, outcome, row, None if first else analysis)
+    watermark.note(room, id)
     return room.index.document(id)

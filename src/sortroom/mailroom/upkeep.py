@@ -16,6 +16,7 @@ def catch_up(room: Mailroom) -> None:
     """After a restore, learn what lies in the folders, before any of it can be filed again."""
     with room.turn():
         behind = watermark.is_behind(room)
+        watermark.note(room, room.index.last_id())
     if behind:
         log.warning("the index is older than the folders, and is being brought up to them")
         found = recovery.relink(room, By.RECOVERY, by_hash=False)

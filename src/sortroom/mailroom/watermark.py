@@ -14,9 +14,9 @@ def _noted(room: Mailroom) -> int:
     return 0
 
 
-def note(room: Mailroom) -> None:
+def note(room: Mailroom, last: int) -> None:
     """Written in place, which works on a full disk too."""
-    path, last = room.config.private / NAME, room.index.last_id()
+    path = room.config.private / NAME
     if last > _noted(room):
         with suppress(OSError), path.open("r+" if path.exists() else "w") as file:
             file.write(str(last).rjust(WIDTH))
@@ -35,4 +35,4 @@ def is_behind(room: Mailroom) -> bool:
 def caught_up(room: Mailroom) -> None:
     with room.index.database.write() as connection:
         counters.write(connection, counters.BEHIND, 0)
-    note(room)
+    note(room, room.index.last_id())

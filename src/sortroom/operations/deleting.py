@@ -5,9 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
 
-from sortroom.config import OUTPUTS
 from sortroom.errors import Unavailable
 from sortroom.index import Document, changes, recording
 from sortroom.index.changes import Kind
@@ -117,17 +115,15 @@ def _unlearn(room: Mailroom, documents: list[Document]) -> None:
 
 def _remove_files(room: Mailroom, document: Document) -> None:
     config = room.config
-    names = {document.path.name, document.original_name, *(a.name for a in room.index.arrivals(document.id))}
+    places = {document.path, *(config.root / event.path for event in room.index.history(document.id))}
+    names = {document.original_name, *(path.name for path in places)}
     drawn = (f"{glob.escape(split_suffix(safe_name(name))[0])}-*.png" for name in names)
     pictures = [path for pattern in drawn for path in (config.root / "evidence").glob(pattern)]
     own = [document.path] if room.has_file(document) else []
     for path in (*own, *(file.path for file in room.index.files(document.id)), *pictures):
         path.unlink(missing_ok=True)
     shutil.rmtree(discovery.pictures_folder(config), ignore_errors=True)
-    # A path template can name folders after what the document says.
-    tops = {getattr(config, key) for key in OUTPUTS} | {config.departments / (document.department or "")}
-    with suppress(OSError):
-        for folder in takewhile(
-            lambda folder: folder not in tops and not tops.isdisjoint(folder.parents), document.path.parents
-        ):
-            folder.rmdir()
+    for path in (path for path in places if path.is_relative_to(config.departments)):
+        with suppress(OSError):  # a path template can name folders after what the document says
+            for folder in path.relative_to(config.departments).parents[:-2]:
+                (config.departments / folder).rmdir()
