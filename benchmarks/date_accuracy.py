@@ -18,9 +18,9 @@ from PIL import Image
 from benchmarks.stamp_labels import labels
 from sortroom.config import Config
 from sortroom.findings import Finding, best
+from sortroom.imaging import turned
 from sortroom.pages import open_scan
 from sortroom_timestamp import PaperStamps, Timestamp, TimestampSettings
-from sortroom_timestamp.turning import turned
 
 Analyse = Callable[[Path], list[Finding]]
 Outcome = tuple[str, str, str, bool]

@@ -3,7 +3,7 @@
     python -m benchmarks.stamp_accuracy DATA/stamps [--method bayesian] [--kind camera] [--turns 1]
 
 Each picture is read with a prior learned from the other groups only. Boxes and characters are counted on
-the stamped pictures, as in the paper. Dates are counted on all, so a date on an unstamped one is wrong.
+the stamped pictures, as Shahab et al. do. Dates are counted on all, so a date on an unstamped one is wrong.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks.stamp_labels import Label, labels, prior_from
 from benchmarks.stamp_measures import character_errors, match_boxes
 from sortroom.findings import Line
+from sortroom.imaging import turned, turned_box
 from sortroom.pages import open_scan
 from sortroom_timestamp import TimestampSettings
 from sortroom_timestamp.bayes import method
@@ -22,7 +23,6 @@ from sortroom_timestamp.grammar.dates import Grammar
 from sortroom_timestamp.grammar.order import settle
 from sortroom_timestamp.photo import reader
 from sortroom_timestamp.stamp import Stamp
-from sortroom_timestamp.turning import turned, turned_box
 
 GRAMMAR = Grammar(TimestampSettings().languages, "MDY")
 

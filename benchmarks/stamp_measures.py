@@ -1,4 +1,4 @@
-"""The paper's measures: Wolf and Jolion's object recall and precision, and character error."""
+"""Shahab et al.'s measures: Wolf and Jolion's object recall and precision, and character error."""
 
 from collections.abc import Sequence
 

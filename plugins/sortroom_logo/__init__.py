@@ -9,13 +9,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from sortroom.config import Section
-from sortroom.findings import Box, Finding
-from sortroom.plugin import Analyzer, Cutout, LogoAnalyzer, Mark, hookimpl
+from sortroom import Analyzer, Box, Finding, Section, hookimpl
+from sortroom.plugin import Cutout, LogoAnalyzer, Mark
 
 if TYPE_CHECKING:
-    from sortroom.pages import Scan
-    from sortroom.senders import Sample
+    from sortroom import Sample, Scan
 
     from .methods import DefaultMethod
 
@@ -30,9 +28,9 @@ class Logos(LogoAnalyzer):
 
     @cached_property
     def _method(self) -> DefaultMethod:
-        from .methods import DefaultMethod, PaperMethod
+        from .methods import ClassifierMethod, DefaultMethod
 
-        method = PaperMethod if self.settings.method == "paper" else DefaultMethod
+        method = ClassifierMethod if self.settings.method == "paper" else DefaultMethod
         return method(self.config.cache / "logo")
 
     def load(self, samples: Sequence[Sample]) -> None:
@@ -55,7 +53,7 @@ class Logos(LogoAnalyzer):
         return group(marks)
 
     def find(self, scan: Scan, box: Box | None, marks: Iterable[Mark]) -> list[tuple[int, float]]:
-        from sortroom.pages import open_scan
+        from sortroom import open_scan
 
         from .retrieval import find
         from .teaching import cut_sample

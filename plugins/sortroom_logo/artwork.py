@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
-from sortroom.pages.channels import darkest_channel
+from sortroom.imaging import darkest_channel
 
 from . import poses
 from .colours import colouring
@@ -31,7 +31,7 @@ LEAST_DETAIL = 0.8
 GROUND, FIGURE_SHARES = 205, (0.2, 0.6)
 # Ornateness of a shaded drawing. Lettering cut out of a ground is less, and vanishes with it.
 SHADED = 17.0
-# A page may show the emblem or the word mark as a region of its own. So many parts get an outline,
+# A page may show the emblem or the word mark as a zone of its own. So many parts get an outline,
 # if they cover this share of the mark.
 MOST_PARTS, SMALLEST_PART = 3, 0.12
 

@@ -1,12 +1,12 @@
-"""Telling marks of one shape apart by the paper's colour features."""
+"""Telling marks of one shape apart by Jabber's colour features."""
 
 import cv2
 import numpy as np
 
-from sortroom.pages.channels import channel_spread, darkest_channel
+from sortroom.imaging import channel_spread, darkest_channel
 
+from .classifier import colour_features
 from .ink import Array
-from .paper import colour_features
 
 # A mark has colour if this share of it has RGB channels this far apart, which fringes do not reach.
 COLOURED_SHARE, COLOURED_SPREAD = 0.04, 36

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sortroom.senders import Sample
+from sortroom import Sample
 
 from . import poses
 from .artwork import Rendition
@@ -21,7 +21,7 @@ FOREST, FOREST_SEARCH = {"algorithm": 1, "trees": 4}, {"checks": 64}
 NEIGHBOURS, FARTHEST = 3, 310
 # Guesses of each kind that are verified on a page, whatever the number of senders.
 KEYPOINT_GUESSES, OUTLINE_GUESSES, LOOKALIKES = 6, 5, 4
-# Correlation of outlines from which a region is worth verifying, and from which two samples look alike.
+# Correlation of outlines from which a zone is worth verifying, and from which two samples look alike.
 LIKELY_OUTLINE, LOOKALIKE_OUTLINE = 0.5, 0.7
 
 
@@ -74,8 +74,8 @@ class Gallery:
         guesses = []
         for part in np.argsort(-best, kind="stable")[:OUTLINE_GUESSES]:
             if best[part] >= LIKELY_OUTLINE:
-                region, turns = divmod(int(rows[part]), 4)
-                pose = poses.onto(Rect(*self._parts[part].tolist()), rects[region], turns)
+                zone, turns = divmod(int(rows[part]), 4)
+                pose = poses.onto(Rect(*self._parts[part].tolist()), rects[zone], turns)
                 guesses.append(Guess(self.entries[self._part_owners[part]], pose))
         return guesses
 

@@ -6,18 +6,18 @@ import cv2
 import numpy as np
 
 from .ink import Array, Rect, opened
-from .regions import Region, apart, longer_name
-from .sheet import Sheet
+from .inked import InkedPage
 from .spotting import HEAD, Match
 from .template import DISTINCTIVE, Template
+from .zones import Zone, apart, longer_name
 
-# Weight from which a region is taken for a logo with no one pointing at it. Paragraphs stay under it.
+# Weight from which a zone is taken for a logo with no one pointing at it. Paragraphs stay under it.
 LEAST_WEIGHT = 0.6
-# A lighter region will do if one piece in it is this many glyphs tall, as no address has such a piece.
+# A lighter zone will do if one piece in it is this many glyphs tall, as no address has such a piece.
 LEAST_WEIGHT_WITH_EMBLEM, EMBLEM_HEIGHT = 0.15, 1.6
 # A simple emblem is taken with its name, if together they have this share of its score.
 WITH_NAME_SHARE = 0.2
-# Weight from which an untaught region may be someone's logo. Stamps and handwriting are mostly lighter.
+# Weight from which an untaught zone may be someone's logo. Stamps and handwriting are mostly lighter.
 RIVAL_WEIGHT = 1.5
 # Its least area as a share of the recognised logo's: where it comes first in reading order, and elsewhere.
 RIVAL_AREA_BEFORE, RIVAL_AREA_AFTER = 0.5, 0.85
@@ -38,87 +38,79 @@ BARCODE_EDGES, BARCODE_GRAIN, MATRIX_EVENNESS = 10, 5, 0.18
 BELONGING = 1.0
 
 
-def head_regions(sheet: Sheet, count: int, taken: tuple[Rect, ...] = ()) -> list[Region]:
-    """So many separate regions in the letterhead that could be taught, best first."""
-    chosen: list[Region] = []
-    for region in sheet.regions:
-        is_new = len(chosen) < count and apart([region], 1, (*taken, *(other.rect for other in chosen)))
-        is_likely = is_new and _stands_out(sheet, region) and _is_in_head(sheet, region.rect)
-        if is_likely and _could_be_logo((named := _with_name(sheet, region)).rect.cut(sheet.ink)):
+def head_zones(inked: InkedPage, count: int, taken: tuple[Rect, ...] = ()) -> list[Zone]:
+    """So many separate zones in the letterhead that could be taught, best first."""
+    chosen: list[Zone] = []
+    for zone in inked.zones:
+        is_new = len(chosen) < count and apart([zone], 1, (*taken, *(other.rect for other in chosen)))
+        is_likely = is_new and _stands_out(inked, zone) and inked.pieces.depth(zone.rect) <= HEAD
+        if is_likely and _could_be_logo((named := _with_name(inked, zone)).rect.cut(inked.ink)):
             chosen.append(named)
     return chosen
 
 
-def _is_in_head(sheet: Sheet, rect: Rect) -> bool:
-    pieces = sheet.pieces
-    ways = [pieces.turns] if pieces.turns is not None else [1, 3] if pieces.sideways else [0]
-    return min(pieces.depth(rect, turns) for turns in ways) <= HEAD
+def _with_name(inked: InkedPage, emblem: Zone) -> Zone:
+    if Template.of(emblem.rect.cut(inked.ink)).intricacy >= DISTINCTIVE:
+        return longer_name(emblem.rect, inked.zones, inked.pieces) or emblem
+    return next((zone for zone in inked.zones if _adds_name(emblem, zone)), emblem)
 
 
-def _with_name(sheet: Sheet, emblem: Region) -> Region:
-    if Template.of(emblem.rect.cut(sheet.ink)).intricacy >= DISTINCTIVE:
-        return longer_name(emblem.rect, sheet.regions, sheet.pieces) or emblem
-    return next((region for region in sheet.regions if _adds_name(emblem, region)), emblem)
-
-
-def _stands_out(sheet: Sheet, region: Region) -> bool:
-    if region.is_text:
+def _stands_out(inked: InkedPage, zone: Zone) -> bool:
+    if zone.is_text:
         return False
-    if not LEAST_WEIGHT_WITH_EMBLEM <= region.weight < LEAST_WEIGHT:
-        return region.weight >= LEAST_WEIGHT
-    boxes, corners = sheet.pieces.boxes, np.array(region.rect)
+    if not LEAST_WEIGHT_WITH_EMBLEM <= zone.weight < LEAST_WEIGHT:
+        return zone.weight >= LEAST_WEIGHT
+    boxes, corners = inked.pieces.boxes, np.array(zone.rect)
     inside = boxes[(boxes[:, :2] >= corners[:2]).all(axis=1) & (boxes[:, 2:] <= corners[2:]).all(axis=1)]
-    return bool(((inside[:, 2:] - inside[:, :2]).min(axis=1) >= EMBLEM_HEIGHT * sheet.pieces.glyph).any())
+    return bool(((inside[:, 2:] - inside[:, :2]).min(axis=1) >= EMBLEM_HEIGHT * inked.pieces.glyph).any())
 
 
-def _adds_name(emblem: Region, region: Region) -> bool:
-    """Whether a region continues the emblem along its line."""
-    inner, outer = emblem.rect, region.rect
+def _adds_name(emblem: Zone, zone: Zone) -> bool:
+    """Whether a zone continues the emblem along its line."""
+    inner, outer = emblem.rect, zone.rect
     less, more = sorted((outer.width / inner.width, outer.height / inner.height))
-    return (
-        inner.share_in(outer) > 0.9 and less < 1.4 < more and region.score >= WITH_NAME_SHARE * emblem.score
-    )
+    return inner.share_in(outer) > 0.9 and less < 1.4 < more and zone.score >= WITH_NAME_SHARE * emblem.score
 
 
-def has_stranger(sheet: Sheet, matches: Sequence[Match]) -> bool:
+def has_stranger(inked: InkedPage, matches: Sequence[Match]) -> bool:
     """Whether an untaught logo stands apart from the recognised one, and is as prominent."""
     verified = [match for match in matches if match.fit.verified]
     known = next((m for m in verified if m.in_head and not m.entry.sample.own), None)
-    if known is None or _is_ornament(sheet, known.rect):
+    if known is None or _is_ornament(inked, known.rect):
         return False
     claimed = [m.rect.grown(round(BELONGING * min(m.rect.width, m.rect.height))) for m in verified]
     return any(
-        region.weight >= RIVAL_WEIGHT
-        and not any(region.rect.within(rect).area for rect in claimed)
-        and _is_prominent(sheet, region.rect, known)
-        and _is_other_logo(sheet, region.rect)
-        for region in apart(sheet.regions, 4)
+        zone.weight >= RIVAL_WEIGHT
+        and not any(zone.rect.within(rect).area for rect in claimed)
+        and _is_prominent(inked, zone.rect, known)
+        and _is_other_logo(inked, zone.rect)
+        for zone in apart(inked.zones, 4)
     )
 
 
-def _is_prominent(sheet: Sheet, rect: Rect, known: Match) -> bool:
-    step = (complex(*rect.centre) - complex(*known.rect.centre)) / 1j**known.turns
+def _is_prominent(inked: InkedPage, rect: Rect, known: Match) -> bool:
+    step = (complex(*rect.centre) - complex(*known.rect.centre)) * 1j**known.turns
     share = RIVAL_AREA_BEFORE if step.real + step.imag < 0 else RIVAL_AREA_AFTER
-    return rect.area >= share * known.rect.area and sheet.pieces.depth(rect, known.turns) <= RIVAL_DEPTH
+    return rect.area >= share * known.rect.area and inked.pieces.depth(rect, known.turns) <= RIVAL_DEPTH
 
 
-def _is_other_logo(sheet: Sheet, rect: Rect) -> bool:
-    ink = rect.cut(sheet.ink)
+def _is_other_logo(inked: InkedPage, rect: Rect) -> bool:
+    ink = rect.cut(inked.ink)
     printed = (ink > CRISP).astype(np.uint8)
     mass, side = int(printed.sum()), min(ink.shape)
     if mass < RIVAL_DENSITY * rect.area or opened(printed, PEN, PEN).sum() < RIVAL_SOLIDITY * mass:
         return False
-    around = rect.grown(round(sheet.pieces.glyph / 2)).within(Rect.of(sheet.ink))
-    is_dirt = np.count_nonzero(around.cut(sheet.ink) > CRISP) - mass > DIRT * (around.area - rect.area)
+    around = rect.grown(round(inked.pieces.glyph / 2)).within(Rect.of(inked.ink))
+    is_dirt = np.count_nonzero(around.cut(inked.ink) > CRISP) - mass > DIRT * (around.area - rect.area)
     is_blot = opened(printed, side / 3, side / 3).sum() > BLOT * mass
-    return not (is_dirt or is_blot or _is_ornament(sheet, rect)) and _could_be_logo(ink)
+    return not (is_dirt or is_blot or _is_ornament(inked, rect)) and _could_be_logo(ink)
 
 
-def _is_ornament(sheet: Sheet, rect: Rect) -> bool:
+def _is_ornament(inked: InkedPage, rect: Rect) -> bool:
     tolerance = SAME_SIZE * min(rect.width, rect.height)
     twins = [
         r
-        for r in sheet.regions
+        for r in inked.zones
         if abs(r.rect.width - rect.width) + abs(r.rect.height - rect.height) < tolerance
     ]
     return len(apart(twins, ORNAMENT)) == ORNAMENT

@@ -1,11 +1,11 @@
-"""A page taken apart into connected pieces of print, and what they tell about its text."""
+"""An upright page taken apart into connected pieces of print."""
 
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from .ink import PRINTED, Array, Rect, closed, opened
+from .ink import PRINTED, Array, Rect, opened
 
 # Pixels of the working view (120 dpi). A speck is smaller than a full stop, a letter larger than a comma.
 SPECK_AREA, LETTER_AREA = 6, 18
@@ -19,10 +19,6 @@ HOLE_SIZES, HOLE_MARGIN = (23, 43), 70
 FRAGMENT_HEIGHT, FRAGMENT_FILL = 0.6, 0.25
 # Glyphs: up to the first height a piece is a letter, and from the second it is not.
 LARGE_HEIGHTS = (1.3, 2.5)
-# How many times more print must run down the page than across it, to count as sideways.
-SIDEWAYS_RATIO = 1.3
-# Ascenders outnumber descenders in Latin script. The lead that counts, in standard deviations.
-UPRIGHT_LEAD = 7.0
 
 
 class Pieces:
@@ -34,11 +30,7 @@ class Pieces:
         sides = boxes[:, 2:] - boxes[:, :2]
         is_letter = area >= LETTER_AREA
         self._letters: Array = boxes[is_letter]
-        size = _usual(sides[is_letter].min(axis=1))
-        small = np.zeros(ink.shape, np.uint8)
-        small.ravel()[where] = (is_letter & (sides.min(axis=1) < LARGE_HEIGHTS[1] * size))[owner]
-        self.sideways = _is_sideways(_halved(small), size)
-        heights = sides[:, 0 if self.sideways else 1]
+        heights = sides[:, 1]
         self.glyph = _usual(heights[is_letter])
         """The height of the usual letter, in pixels."""
         wanted = (area >= SPECK_AREA / 2) & ~_is_frame(sides, area, self.glyph, max(ink.shape))
@@ -54,22 +46,8 @@ class Pieces:
         self.mask: Array = cv2.threshold(self.largeness, 0, 1, cv2.THRESH_BINARY)[1]
         self.half = _halved(self.mask)
 
-    @cached_property
-    def turns(self) -> int | None:
-        """Quarter turns clockwise by which the text lies off upright; None if it does not tell."""
-        text: Array = ((self.largeness > 0) & (self.largeness < 200)).astype(np.uint8)
-        if self.sideways:
-            text = cv2.rotate(text, cv2.ROTATE_90_COUNTERCLOCKWISE)
-        cores = opened(closed(text, self.glyph, 1), 2.5 * self.glyph, 1)
-        stems = opened(text, 1, 3) & (1 - cores)
-        above = cv2.countNonZero(stems[:-2] & cores[2:] & (1 - cores[1:-1]))
-        below = cv2.countNonZero(stems[2:] & cores[:-2] & (1 - cores[1:-1]))
-        if abs(above - below) <= max(UPRIGHT_LEAD * (above + below) ** 0.5, 0.2 * (above + below)):
-            return None
-        return int(self.sideways) + (0 if above > below else 2)
-
-    def depth(self, rect: Rect, turns: int) -> float:
-        """How far down `rect` lies, from 0 to 1, if the page is turned so.
+    def depth(self, rect: Rect, turns: int = 0) -> float:
+        """How far down `rect` lies, from 0 to 1, once the page is given so many quarter turns.
 
         It is the lesser of its depth on the page and in the print, since a receipt may lie anywhere
         on the glass.
@@ -80,7 +58,7 @@ class Pieces:
         if self._print_extent is not None:
             first, last = self._print_extent[:, axis]
             depths.append(min(max((position - first) / (last - first), 0), 1))
-        return float(min(depths) if turns in (0, 3) else 1 - max(depths))
+        return float(min(depths) if turns in (0, 1) else 1 - max(depths))
 
     @cached_property
     def _print_extent(self) -> Array | None:
@@ -122,14 +100,6 @@ def _connected(mask: Array) -> tuple[Array, Array, Array, Array]:
 
 def _usual(lengths: Array) -> float:
     return float(np.clip(np.median(lengths) if len(lengths) else 0, *GLYPH_RANGE))
-
-
-def _is_sideways(half: Array, glyph: float) -> bool:
-    """Whether more print joins up into lines down the page than across it."""
-    gap, line = max(glyph / 3, 3), 2 * glyph
-    across = cv2.countNonZero(opened(closed(half, gap, 1), line, 1))
-    down = cv2.countNonZero(opened(closed(half, 1, gap), 1, line))
-    return down > SIDEWAYS_RATIO * across
 
 
 def _is_punch_hole(boxes: Array, area: Array, shape: tuple[int, ...]) -> Array:

@@ -5,16 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from sortroom.errors import SortroomError
-from sortroom.pages import Scan
+from sortroom import Sample, Scan, SortroomError
 from sortroom.plugin import Mark
-from sortroom.senders import Sample
 
 from . import artwork, poses, spotting
 from .features import Outlines
 from .gallery import Entry, Gallery
 from .ink import Array, Rect
-from .sheet import Sheet
+from .inked import InkedPage
 from .signatures import Signatures
 from .teaching import deciding_page
 from .template import Template
@@ -104,8 +102,8 @@ def _likeness(wanted: Template, part: Rect, turns: int, stored: Template) -> flo
 def _look_again(path: Path, gallery: Gallery, opener: Callable[[Path], Scan]) -> float:
     try:
         with opener(path) as scan:
-            sheet = Sheet.of(deciding_page(scan))
+            inked = InkedPage.of(deciding_page(scan))
     except (OSError, SortroomError):  # the file has been taken away or changed
         return 0.0
-    matches = spotting.spot(sheet, gallery, spotting.guesses(sheet, gallery))
+    matches = spotting.spot(inked, gallery, spotting.guesses(inked, gallery))
     return max((match.likeness for match in matches if match.fit.verified), default=0.0)

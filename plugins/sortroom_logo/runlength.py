@@ -10,7 +10,7 @@ FEATURES = ("LGLRE", "HGLRE", "GLN", "RP", "SRE", "RLN", "LRE")
 def run_length_matrix(image: Array, levels: int, degrees: int) -> Array:
     """Count the runs at 0 or 45 degrees in an image of the grey levels 1 to `levels`.
 
-    Row i and column j count the runs of level i + 1 with length j + 1, as in the paper's Table 2.
+    Row i and column j count the runs of level i + 1 with length j + 1, as in Jabber's Table 2.
     """
     height, width = image.shape
     if degrees == 45:  # shear the rising diagonals into lines
@@ -28,7 +28,7 @@ def run_length_matrix(image: Array, levels: int, degrees: int) -> Array:
 
 
 def run_length_features(matrix: Array) -> Array:
-    """The seven FEATURES. The paper only names them, so these are their usual definitions."""
+    """The seven FEATURES. The article only names them, so these are their usual definitions."""
     by_grey, by_length = matrix.sum(axis=1, dtype=float), matrix.sum(axis=0, dtype=float)
     grey, length = np.arange(1, len(by_grey) + 1), np.arange(1, len(by_length) + 1)
     runs = by_grey.sum()

@@ -1,4 +1,4 @@
-"""What is stored of a logo region, so that it can be compared later without its scan."""
+"""What is stored of a logo zone, so that it can be compared later without its scan."""
 
 import struct
 from collections.abc import Iterable

@@ -9,13 +9,13 @@ from .colours import colour_distance, colouring
 from .features import Keypoints, keypoints
 from .gallery import Entry, Gallery, Guess
 from .ink import Array, Rect
-from .regions import apart, longer_name
-from .sheet import Sheet
+from .inked import InkedPage
 from .verify import Fit, fit
+from .zones import apart, longer_name
 
-# Keypoints are taken from so many regions, if they score this share of the best one's score.
-KEYPOINT_REGIONS, LEAST_SCORE_SHARE = 5, 0.06
-# A region is seen with this share of its size around it, at the area of a square with this side in
+# Keypoints are taken from so many zones, if they score this share of the best one's score.
+KEYPOINT_ZONES, LEAST_SCORE_SHARE = 5, 0.06
+# A zone is seen with this share of its size around it, at the area of a square with this side in
 # pixels, and enlarged no more than this.
 SURROUNDING, VIEW_SIZE, MOST_ZOOM = 0.15, 64, 1.3
 # Likeness from which a match is worth showing to a person.
@@ -34,7 +34,7 @@ class Match:
     fit: Fit
     rect: Rect
     turns: int
-    """Quarter turns clockwise by which the page lies off upright."""
+    """Quarter turns that the page still needs, going by the logo where its text does not tell."""
     in_head: bool
     colour_distance: float | None
 
@@ -47,74 +47,77 @@ class Match:
         return self.fit.likeness
 
 
-def guesses(sheet: Sheet, gallery: Gallery) -> list[Guess]:
-    """The default method's guesses: by keypoints in the best regions, and by outline in all."""
-    if not sheet.regions or not gallery.entries:
+def guesses(inked: InkedPage, gallery: Gallery) -> list[Guess]:
+    """The default method's guesses: by keypoints in the best zones, and by outline in all."""
+    if not inked.zones or not gallery.entries:
         return []
-    likely = [r for r in sheet.regions if r.score >= LEAST_SCORE_SHARE * sheet.regions[0].score]
-    views = [view(sheet, region.rect) for region in apart(likely, KEYPOINT_REGIONS)]
-    return gallery.by_keypoints(views) + gallery.by_outline(sheet.ink, [r.rect for r in sheet.regions])
+    likely = [r for r in inked.zones if r.score >= LEAST_SCORE_SHARE * inked.zones[0].score]
+    views = [view(inked, zone.rect) for zone in apart(likely, KEYPOINT_ZONES)]
+    return gallery.by_keypoints(views) + gallery.by_outline(inked.ink, [r.rect for r in inked.zones])
 
 
-def view(sheet: Sheet, rect: Rect) -> Keypoints:
-    """The keypoints of a region, seen at about the size of a template."""
+def view(inked: InkedPage, rect: Rect) -> Keypoints:
+    """The keypoints of a zone, seen at about the size of a template."""
     size = sqrt(rect.area)
-    around = rect.grown(round(SURROUNDING * size)).within(Rect.of(sheet.ink))
-    return keypoints(sheet.ink, around, min(VIEW_SIZE / size, MOST_ZOOM))
+    around = rect.grown(round(SURROUNDING * size)).within(Rect.of(inked.ink))
+    return keypoints(inked.ink, around, min(VIEW_SIZE / size, MOST_ZOOM))
 
 
-def spot(sheet: Sheet, gallery: Gallery, guessed: Iterable[Guess]) -> list[Match]:
+def spot(inked: InkedPage, gallery: Gallery, guessed: Iterable[Guess]) -> list[Match]:
     """The guesses that hold or nearly hold, and any lookalikes of them. Best first."""
     matches: list[Match] = []
-    _try(sheet, guessed, matches)
+    _try(inked, guessed, matches)
     for match in [match for match in matches if match.fit.verified]:
-        _try(sheet, gallery.lookalikes(match.entry, match.fit.pose), matches)
+        _try(inked, gallery.lookalikes(match.entry, match.fit.pose), matches)
     return sorted(matches, key=lambda match: (not match.fit.verified, -match.likeness))
 
 
-def _try(sheet: Sheet, guessed: Iterable[Guess], matches: list[Match]) -> None:
+def _try(inked: InkedPage, guessed: Iterable[Guess], matches: list[Match]) -> None:
     for guess in guessed:
         template = guess.entry.rendition.template
         place = poses.placed(template.rect, guess.pose)
         if any(m.entry is guess.entry and m.fit.verified and m.rect.overlap(place) > 0.5 for m in matches):
             continue
-        if _is_logo_sized(sheet, guess.entry, guess.pose):
-            found = fit(template, sheet.ink, guess.pose)
-            if found and found.likeness >= WORTH_SHOWING and _is_logo_sized(sheet, guess.entry, found.pose):
-                matches.append(_match(sheet, guess.entry, found))
+        if _is_logo_sized(inked, guess.entry, guess.pose):
+            found = fit(template, inked.ink, guess.pose)
+            if found and found.likeness >= WORTH_SHOWING and _is_logo_sized(inked, guess.entry, found.pose):
+                matches.append(_match(inked, guess.entry, found))
 
 
-def _is_logo_sized(sheet: Sheet, entry: Entry, pose: Array) -> bool:
+def _is_logo_sized(inked: InkedPage, entry: Entry, pose: Array) -> bool:
     template = entry.rendition.template
     side = min(template.rect.width, template.rect.height) * poses.scale_of(pose)
     smallest = SMALLEST_PLAIN_LOGO if template.is_plain else SMALLEST_LOGO
-    on_page = poses.placed(template.rect, pose).share_in(Rect.of(sheet.ink))
-    return side >= smallest * sheet.pieces.glyph and on_page > 0.5
+    on_page = poses.placed(template.rect, pose).share_in(Rect.of(inked.ink))
+    return side >= smallest * inked.pieces.glyph and on_page > 0.5
 
 
-def _match(sheet: Sheet, entry: Entry, found: Fit) -> Match:
-    template, pieces = entry.rendition.template, sheet.pieces
-    rect = poses.placed(template.rect, found.pose).within(Rect.of(sheet.ink))
-    turns = poses.turns_of(found.pose)
-    if found.verified and longer_name(rect, sheet.regions, pieces):
+def _match(inked: InkedPage, entry: Entry, found: Fit) -> Match:
+    template, pieces = entry.rendition.template, inked.pieces
+    rect = poses.placed(template.rect, found.pose).within(Rect.of(inked.ink))
+    if found.verified and longer_name(rect, inked.zones, pieces):
         found = replace(found, differs=True)
-    if found.verified and (turns or pieces.depth(rect, turns) > HEAD):
-        found = _read_with_text(sheet, entry, found)
-        turns = poses.turns_of(found.pose) if pieces.turns is None else pieces.turns
+    if found.verified and poses.turns_of(found.pose):
+        found = _read_with_text(inked, entry, found)
+    turns = _turns_left(inked, found)
     distance = None
-    if found.verified and sheet.rgb is not None and entry.rendition.colouring.size:
-        seen = colouring(sheet.picture(template.rect, found.pose))
+    if found.verified and inked.rgb is not None and entry.rendition.colouring.size:
+        seen = colouring(inked.picture(template.rect, found.pose))
         distance = colour_distance(entry.rendition.colouring, seen)
     return Match(entry, found, rect, turns, pieces.depth(rect, turns) <= HEAD, distance)
 
 
-def _read_with_text(sheet: Sheet, entry: Entry, found: Fit) -> Fit:
+def _read_with_text(inked: InkedPage, entry: Entry, found: Fit) -> Fit:
     """Turn a symmetric mark the way the text runs. A plain one that will not turn is another mark."""
-    template, text = entry.rendition.template, sheet.pieces.turns
-    quarters = ((text or 0) - poses.turns_of(found.pose)) % 4
-    if not quarters:
-        return found
-    turned = fit(template, sheet.ink, found.pose @ poses.onto(template.rect, template.rect, quarters))
+    template = entry.rendition.template
+    turns = -poses.turns_of(found.pose) % 4
+    turned = fit(template, inked.ink, found.pose @ poses.onto(template.rect, template.rect, turns))
     if turned and turned.verified and turned.likeness >= found.likeness - SYMMETRY_TOLERANCE:
         return turned
-    return replace(found, close=False) if template.is_plain and text is not None else found
+    return replace(found, close=False) if template.is_plain and inked.orientation.is_sure else found
+
+
+def _turns_left(inked: InkedPage, found: Fit) -> int:
+    """Sure text overrules a logo, unless that stands upright as displayed: a table may lie on its side."""
+    lies = poses.turns_of(found.pose)
+    return -lies % 4 if lies == inked.orientation.turns or not inked.orientation.is_sure else 0

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sortroom.senders import Sample
+from sortroom import Sample
 
 from .artwork import read_picture
 from .ink import Array

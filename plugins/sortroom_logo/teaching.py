@@ -7,18 +7,16 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from sortroom.errors import SortroomError
-from sortroom.findings import Box
-from sortroom.pages import Page, Scan
-from sortroom.pages.channels import channel_spread, darkest_channel
+from sortroom import Box, Page, Scan, SortroomError
+from sortroom.imaging import channel_spread, darkest_channel, turned
 
 from . import artwork, spotting
 from .colours import OTHER_COLOUR, on_white
 from .gallery import Gallery
 from .ink import PRINTED, Array, Rect, closed, inked_area, resized, stretched
-from .letterhead import head_regions
+from .inked import InkedPage
+from .letterhead import head_zones
 from .pieces import LETTER_AREA
-from .sheet import Sheet
 
 # Pixels: the longer side of the smallest picture in which a page could be read.
 SMALLEST_PAGE = 600
@@ -46,9 +44,9 @@ def cut_sample(scan: Scan, box: Box | None) -> tuple[Array, Box]:
     if box is None and _is_logo_picture(page):
         rgb, box = _whole_picture(scan, page), Box(0, 0, 1, 1)
     else:
-        sheet = Sheet.of(page)
-        box = box or _letterhead(scan, sheet)
-        rgb = np.ascontiguousarray(np.rot90(_cut(page, sheet, box), _turns(sheet, box)))
+        inked = InkedPage.of(page)
+        box = box or _letterhead(scan, inked)
+        rgb = _cut(page, inked, box)
     if not artwork.renditions(rgb):
         raise SortroomError(
             f"{scan.path}: the sample is too featureless to recognise: blank, a line or a solid blob. "
@@ -61,10 +59,10 @@ def taught_as(rgb: Array, gallery: Gallery) -> str | None:
     """The sender that this sample is already recognised as, were it printed on an empty page."""
     rgb = resized(rgb, TRIAL_SIZE / sqrt(rgb.shape[0] * rgb.shape[1]))
     page = np.pad(rgb, ((TRIAL_SIZE,) * 2, (TRIAL_SIZE,) * 2, (0, 0)), constant_values=255)
-    sheet = Sheet(darkest_channel(page), page)
+    inked = InkedPage(darkest_channel(page), page)
     mark = Rect.of(page).grown(-TRIAL_SIZE)
-    guesses = gallery.by_keypoints([spotting.view(sheet, mark)]) + gallery.by_outline(sheet.ink, [mark])
-    for match in spotting.spot(sheet, gallery, guesses):
+    guesses = gallery.by_keypoints([spotting.view(inked, mark)]) + gallery.by_outline(inked.ink, [mark])
+    for match in spotting.spot(inked, gallery, guesses):
         if match.fit.verified and (match.colour_distance or 0) < OTHER_COLOUR:
             return match.sender
     return None
@@ -76,18 +74,11 @@ def as_png(rgb: Array) -> bytes:
     return file.getvalue()
 
 
-def _turns(sheet: Sheet, box: Box) -> int:
-    """Quarter turns that set the page upright. A logo near the top is better evidence than the text."""
-    if sheet.pieces.sideways:
-        return sheet.pieces.turns or (1 if box.x + box.right > 1 else 3)
-    return 0 if box.y + box.bottom < 1 else sheet.pieces.turns or 0
-
-
-def _letterhead(scan: Scan, sheet: Sheet) -> Box:
-    regions = head_regions(sheet, 1)
-    if not regions:
+def _letterhead(scan: Scan, inked: InkedPage) -> Box:
+    zones = head_zones(inked, 1)
+    if not zones:
         raise SortroomError(f"{scan.path}: no logo was found in the letterhead. Point it out with --box.")
-    return sheet.box(regions[0].rect.grown(1))
+    return inked.box(zones[0].rect.grown(1))
 
 
 def _is_logo_picture(page: Page) -> bool:
@@ -115,15 +106,17 @@ def _whole_picture(scan: Scan, page: Page) -> Array:
     return _limited(artwork.trimmed(rgb))
 
 
-def _cut(page: Page, sheet: Sheet, box: Box) -> Array:
-    if sheet.is_reversed(rect := _pixels(box, sheet.ink)):
-        return cv2.cvtColor(~rect.cut(sheet.ink), cv2.COLOR_GRAY2RGB)
+def _cut(page: Page, inked: InkedPage, box: Box) -> Array:
+    """Cut from the page as displayed, on which a box is tight, and then turned."""
+    if inked.is_reversed(rect := _pixels(page.upright.from_displayed(box), inked.ink)):
+        return cv2.cvtColor(~rect.cut(inked.ink), cv2.COLOR_GRAY2RGB)
     rgb = page.colour()
     rect = _pixels(box, rgb)
     if not rect.area:
         return np.full((1, 1, 3), 255, np.uint8)
     around = rect.grown(round(PAPER_AROUND * sqrt(rect.area))).within(Rect.of(rgb))
-    return on_white(_limited(rect.cut(rgb)), around.cut(rgb))
+    turns = inked.orientation.turns if inked.orientation.is_sure else 0
+    return turned(on_white(_limited(rect.cut(rgb)), around.cut(rgb)), turns)
 
 
 def _pixels(box: Box, picture: Array) -> Rect:

@@ -16,7 +16,7 @@ FULLER = 1.4
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Suggestion:
     match: Match
     reason: str
     """A sentence for the clerk."""
@@ -25,7 +25,7 @@ class Doubt:
 @dataclass(frozen=True)
 class Verdict:
     winner: Match | None
-    doubts: tuple[Doubt, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
 
 
 def same_mark(first: Rect, second: Rect) -> bool:
@@ -40,11 +40,13 @@ def decide(matches: Sequence[Match], *, stranger: bool) -> Verdict:
     objections = [_objection(match, [*heads, *own], stranger) for match in heads]
     if objections == [None]:
         return Verdict(heads[0])
-    doubts = [Doubt(match, reason) for match, reason in zip(heads, objections, strict=True) if reason]
+    suggestions = [
+        Suggestion(match, reason) for match, reason in zip(heads, objections, strict=True) if reason
+    ]
     for match in one_each([*heads, *(m for m in matches if not m.entry.sample.own)])[len(heads) :]:
         if match in standing or not any(same_mark(match.rect, other.rect) for other in own):
-            doubts.append(Doubt(match, _weakness(match)))
-    return Verdict(None, tuple(doubts))
+            suggestions.append(Suggestion(match, _weakness(match)))
+    return Verdict(None, tuple(suggestions))
 
 
 def other_letterhead(matches: Sequence[Match], sender: str) -> Match | None:

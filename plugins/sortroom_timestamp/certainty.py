@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sortroom.ocr import Reading
+from sortroom.imaging import Reading
 from sortroom_timestamp.grammar.dates import Grammar
 
 SURE = 0.9  # probability of a digit; a date with a less certain one is read again

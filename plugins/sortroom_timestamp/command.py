@@ -9,9 +9,7 @@ from pathlib import Path
 
 import click
 
-from sortroom.config import Config
-from sortroom.errors import SortroomError, UnreadableScan
-from sortroom.findings import Box
+from sortroom import Box, Config, SortroomError, UnreadableScan
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -80,8 +78,8 @@ def _box(text: str, where: str) -> Box:
 
 def _found(photos: tuple[Path, ...], config: Config) -> Iterator[Box]:
     """Read each photo with a prior that allows any place, since the usual ones may not be the user's."""
-    from sortroom.pages import open_scan
-    from sortroom_timestamp import Timestamp
+    from sortroom import open_scan
+    from sortroom_timestamp.analyzers import Timestamp
     from sortroom_timestamp.bayes.prior import Prior
     from sortroom_timestamp.grammar.dates import Grammar
     from sortroom_timestamp.photo.reader import SIDE, read_photo

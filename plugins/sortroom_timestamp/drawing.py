@@ -1,11 +1,12 @@
-"""Pictures of the paper's method at work, like its figures 1 to 3."""
+"""Pictures of the Bayesian method at work, like its article's figures 1 to 3."""
 
 from __future__ import annotations
 
 import cv2
 import numpy as np
 
-from sortroom.pages import Page, Pixels
+from sortroom import Page
+from sortroom.imaging import Pixels
 from sortroom_timestamp.bayes.method import SIDE, segment
 from sortroom_timestamp.bayes.prior import Prior
 from sortroom_timestamp.bayes.saliency import painted

@@ -4,24 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 
-from sortroom.findings import Box, Finding
-from sortroom.pages import Page, Scan
+from sortroom import WHOLE, Box, Finding, Page, Scan
 from sortroom_timestamp.bayes import method
 from sortroom_timestamp.bayes.prior import Prior
 from sortroom_timestamp.grammar.dates import Grammar
+from sortroom_timestamp.overlays import Overlays
 from sortroom_timestamp.paper.dating import Dating, date_from_layer, date_from_pixels
 from sortroom_timestamp.paper.fax import fax_stamp
 from sortroom_timestamp.paper.ranking import DECISIVE
 from sortroom_timestamp.paper.rubber import rubber_stamp
-from sortroom_timestamp.paper.sheet import Sheet
+from sortroom_timestamp.paper.skim import Skim
 from sortroom_timestamp.photo import reader
-from sortroom_timestamp.photo.overlays import Overlays
-from sortroom_timestamp.photo.picture import WHOLE, has_tones, looks_like_paper, print_on
+from sortroom_timestamp.photo.picture import has_tones, looks_like_paper, print_on
 from sortroom_timestamp.reporting import date_findings, overlay_findings, stamp_findings
-from sortroom_timestamp.turning import turned_box
 
 _PAGES = 2  # searched for a date: a cover sheet or a scanned envelope may come first
 _BLANK_PAGES = 2  # passed over at the front
@@ -58,15 +55,15 @@ class Reader:
         page = next(_written_pages(scan), None)
         if page is None or not looks_like_paper(page):
             return
-        sheet = Sheet(page)
-        if not sheet.layout.phrases:
+        layout = page.upright.layout
+        if not layout.phrases:
             return
-        fax = None if sheet.layout.is_slip else fax_stamp(sheet, self.grammar)
-        rubber = rubber_stamp(sheet, self.grammar)
+        fax = None if layout.is_slip else fax_stamp(Skim(page), self.grammar)
+        rubber = rubber_stamp(page, self.grammar)
         if fax and rubber:  # the most confident date and the most confident time must be of one stamp
             rubber = replace(rubber, confidence=_SECOND_STAMP * min(rubber.confidence, fax.confidence))
         for stamp in filter(None, (fax, rubber)):
-            lying = replace(stamp, box=turned_box(stamp.box, -sheet.turns))
+            lying = replace(stamp, box=page.upright.to_displayed(stamp.box))
             yield from stamp_findings(lying, page.number, self.grammar.order)
 
     def _read(self, page: Page) -> tuple[Overlays | None, Dating | None]:
@@ -76,23 +73,22 @@ class Reader:
         if not looks_like_paper(page):
             photo = self._overlays(page, WHOLE)
             return photo, self._date_in_photo(page, photo) if photo.shows_a_page else from_layer
-        sheet = Sheet(page)
-        has_print = len(sheet.layout.print) >= _FEW_LINES
+        has_print = len(page.upright.layout.print) >= _FEW_LINES
         place = print_on(page) or (WHOLE if not has_print and has_tones(page) else None)
         overlays = self._overlays(page, place) if place else None
         if overlays and (overlays.stamp or place == WHOLE) and not has_print:
             return overlays, None
-        from_pixels = _apart_from(overlays, date_from_pixels(page, sheet, self.grammar))
+        from_pixels = _apart_from(overlays, date_from_pixels(page, self.grammar))
         return overlays, from_layer if from_layer and from_layer.points >= from_pixels.points else from_pixels
 
-    def _overlays(self, page: Page, place: Box) -> Overlays:
+    def _overlays(self, page: Page, part: Box) -> Overlays:
         side = method.SIDE if self.bayesian else reader.SIDE
-        image = page.colour(longest=round(side / max(place.width, place.height)))
+        image = page.colour(longest=round(side / max(part.width, part.height)))
         read = method.read_photo if self.bayesian else reader.read_photo
-        return read(image[place.slices(image.shape)], self.grammar, self.prior).moved(partial(_within, place))
+        return read(image[part.slices(image.shape)], self.grammar, self.prior).moved(part.place)
 
     def _date_in_photo(self, page: Page, overlays: Overlays) -> Dating:
-        return _apart_from(overlays, date_from_pixels(page, Sheet(page), self.grammar))
+        return _apart_from(overlays, date_from_pixels(page, self.grammar))
 
 
 def _written_pages(scan: Scan) -> Iterator[Page]:
@@ -101,15 +97,10 @@ def _written_pages(scan: Scan) -> Iterator[Page]:
     return (page for page in pages if len(pages) == 1 or page.layer or not page.is_blank)
 
 
-def _within(outer: Box, inner: Box) -> Box:
-    x, y = outer.x + inner.x * outer.width, outer.y + inner.y * outer.height
-    return Box(x, y, inner.width * outer.width, inner.height * outer.height)
-
-
 def _apart_from(overlays: Overlays | None, dating: Dating) -> Dating:
     """Drop the camera's stamp from the dates of the document in the picture."""
     if overlays is None or overlays.stamp is None:
         return dating
-    stamp = turned_box(overlays.stamp.box, dating.turns)
+    stamp = dating.upright.from_displayed(overlays.stamp.box)
     apart = [c for c in dating.candidates if c.box.y >= stamp.bottom or c.box.bottom <= stamp.y]
     return replace(dating, candidates=apart)

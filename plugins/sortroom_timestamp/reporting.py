@@ -7,13 +7,12 @@ from datetime import date
 from math import sqrt
 from typing import Any
 
-from sortroom.findings import Finding
+from sortroom import Finding
 from sortroom_timestamp.grammar.order import Settled, doubt, settle
+from sortroom_timestamp.overlays import Overlays
 from sortroom_timestamp.paper.dating import Dating
 from sortroom_timestamp.paper.ranking import Candidate
-from sortroom_timestamp.photo.overlays import Overlays
 from sortroom_timestamp.stamp import Stamp
-from sortroom_timestamp.turning import turned_box
 
 _RUNNERS_UP = 8  # a statement has hundreds of dates
 _FULL_POINTS = 7.0  # a date of issue at the head of the page
@@ -29,7 +28,7 @@ def date_findings(dating: Dating | None, order: str | None) -> Iterator[Finding]
     seen: set[date] = set()
     for candidate in dating.candidates[: _RUNNERS_UP + 1]:
         settled = settle(candidate.written, order, dating.context)
-        box = turned_box(candidate.box, -dating.turns)
+        box = dating.upright.to_displayed(candidate.box)
         if candidate is dating.candidates[0] and not (settled and dating.winner):
             yield Finding("date_doubt", _why_not(candidate, dating, order), 1.0, dating.page, box)
         key = "document_date" if settled and candidate is dating.winner else "date_candidate"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from sortroom import ocr
-from sortroom.ocr import Pixels, Region
+from sortroom import imaging
+from sortroom.imaging import Pixels, Region
 
 _ALIASING = 0.6  # scale below which plain sampling skips over thin strokes
 
@@ -26,7 +26,7 @@ def view_of(image: Pixels, window: Region, side: int) -> Pixels:
 def lines_in(view: Pixels, window: Region) -> list[Region]:
     """Detect lines in a view of a window, and place them in the picture that it came from."""
     side = max(view.shape[:2])
-    lines = (line.scaled(max(window.length, window.height) / side) for line in ocr.detect(view, side))
+    lines = (line.scaled(max(window.length, window.height) / side) for line in imaging.detect(view, side))
     return [_placed(line, window) for line in lines]
 
 

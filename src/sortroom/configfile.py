@@ -99,6 +99,12 @@ def validate(
         raise ConfigError("\n".join(lines)) from None
 
 
+def plugin_settings(model: type[Model], name: str, config: Config) -> Model:
+    """`settings.<name>`, checked, and without the switch that every plugin has."""
+    values = {key: value for key, value in config.settings.get(name, {}).items() if key != "enabled"}
+    return validate(model, values, "config.yaml", "settings", name)
+
+
 def suggest(wrong: str, known: list[str]) -> str:
     close = difflib.get_close_matches(wrong.lower(), known, 1)
     return f"Did you mean `{close[0]}`?" if close else f"Known: {', '.join(known) or 'none'}."

@@ -1,6 +1,6 @@
 """What analyzers report about a scan."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -38,11 +38,31 @@ class Box(NamedTuple):
     def union(self, other: "Box") -> "Box":
         return Box.around([self[:2], other[:2], (self.right, self.bottom), (other.right, other.bottom)])
 
+    def touches(self, other: "Box") -> bool:
+        return (
+            self.x <= other.right
+            and other.x <= self.right
+            and self.y <= other.bottom
+            and other.y <= self.bottom
+        )
+
+    def holds_middle_of(self, other: "Box") -> bool:
+        x, y = other.x + other.width / 2, other.y + other.height / 2
+        return self.x <= x <= self.right and self.y <= y <= self.bottom
+
+    def place(self, inner: "Box") -> "Box":
+        """Where a box in fractions of this one lies on the page."""
+        x, y = self.x + inner.x * self.width, self.y + inner.y * self.height
+        return Box(x, y, inner.width * self.width, inner.height * self.height)
+
     def slices(self, shape: tuple[int, ...]) -> tuple[slice, slice]:
         """The rows and columns that the box covers in an array: `image[box.slices(image.shape)]`."""
         top, left = max(round(self.y * shape[0]), 0), max(round(self.x * shape[1]), 0)
         bottom, right = round(self.bottom * shape[0]), round(self.right * shape[1])
         return slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
+
+
+WHOLE = Box(0.0, 0.0, 1.0, 1.0)
 
 
 def parse_box(text: str) -> Box:
@@ -57,6 +77,14 @@ def parse_box(text: str) -> Box:
     return box
 
 
+class Word(NamedTuple):
+    """Characters with no space between them."""
+
+    text: str
+    box: Box
+    confidence: float = 1.0
+
+
 @dataclass(frozen=True)
 class Line:
     """A run of text on a page."""
@@ -64,6 +92,22 @@ class Line:
     text: str
     box: Box
     confidence: float = 1.0
+    words: tuple[Word, ...] = field(default=(), hash=False, repr=False)
+    turns: int = 0
+    """Clockwise quarter turns after which it would read from left to right."""
+
+    @classmethod
+    def of(cls, words: Sequence[Word], turns: int = 0) -> "Line":
+        """The line that some words make up."""
+        texts, boxes, confidences = zip(*words, strict=True)
+        x, y = min(box.x for box in boxes), min(box.y for box in boxes)
+        around = Box(x, y, max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
+        return cls(" ".join(texts), around, sum(confidences) / len(words), tuple(words), turns)
+
+    def moved(self, move: Callable[[Box], Box], turns: int = 0) -> "Line":
+        """The same with every box mapped to another picture, which lies so many quarter turns further."""
+        words = tuple(Word(word.text, move(word.box), word.confidence) for word in self.words)
+        return Line(self.text, move(self.box), self.confidence, words, (self.turns - turns) % 4)
 
 
 @dataclass(frozen=True)

@@ -14,13 +14,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import pluggy
 
 from sortroom.config import Config, Section
-from sortroom.configfile import validate
+from sortroom.configfile import plugin_settings
 from sortroom.findings import Box, Finding
 
 if TYPE_CHECKING:
     import click
 
-    from sortroom.pages import Pixels, Scan
+    from sortroom.imaging import Pixels
+    from sortroom.pages import Scan
     from sortroom.senders import Sample
 
 hookspec = pluggy.HookspecMarker("sortroom")
@@ -41,8 +42,7 @@ class Extension:
     @classmethod
     def settings_in(cls, config: Config) -> Any:
         """Its checked settings, also for a command or another extension that follows them."""
-        values = {key: value for key, value in config.settings.get(cls.name, {}).items() if key != "enabled"}
-        return validate(cls.Settings, values, "config.yaml", "settings", cls.name)
+        return plugin_settings(cls.Settings, cls.name, config)
 
 
 class Analyzer(Extension):

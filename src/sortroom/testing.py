@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from sortroom.config import Config
-from sortroom.configfile import validate
 from sortroom.findings import Finding
 from sortroom.jobs import Job
 from sortroom.pages import open_scan
@@ -24,7 +23,9 @@ def analyze(
 ) -> list[Finding]:
     """The analyzer's findings, after the installed analyzers that it needs. Its errors are raised."""
     config = config or Config()
-    made = analyzer(validate(analyzer.Settings, settings or {}, "settings"), config)
+    if settings:  # by way of the config, where other analyzers and the pages look for them
+        config = config.model_copy(update={"settings": {**config.settings, analyzer.name: settings}})
+    made = analyzer(analyzer.settings_in(config), config)
     if isinstance(made, LogoAnalyzer):
         made.load(samples(config.logos))
     with open_scan(path, config) as scan:

@@ -8,7 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sortroom import config, configfile, plugin, specimens
+import sortroom as library
+from sortroom import config, configfile, imaging, plugin, specimens
 from sortroom_daemon import demonstration
 from sortroom_daemon.cli import sortroom
 from sortroom_daemon.cli.common import Workspace
@@ -36,6 +37,14 @@ def test_every_hook_is_documented():
     for name in hooks:
         assert getattr(plugin, name).__doc__
         assert f"`{name}`" in (REPOSITORY / "docs/plugins.md").read_text()
+
+
+def test_every_name_that_plugins_may_import_is_documented():
+    classes = (n for n, c in vars(plugin).items() if isinstance(c, type) and c.__module__ == plugin.__name__)
+    names = {*library.__all__, *imaging.__all__, *classes}
+    page = (REPOSITORY / "docs/plugins.md").read_text()
+    assert {name for name in names if not re.search(rf"`(sortroom[.\w]*\.)?{name}[`(]", page)} == set()
+    assert all(getattr(library, name) for name in library.__all__)
 
 
 def test_every_key_and_command_is_documented():

@@ -68,13 +68,13 @@ def test_characters_merge_into_a_line_and_blobs_are_dropped() -> None:
     assert text_boxes(foreground) == [pytest.approx((0.5, 0.8, 0.38, 0.1), abs=0.035)]
 
 
-@pytest.mark.skipif(not shutil.which("tesseract"), reason="the paper's method reads with Tesseract")
-def test_the_papers_method_reads_a_stamp(tmp_path: Path) -> None:
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="the Bayesian method reads with Tesseract")
+def test_the_bayesian_method_reads_a_stamp(tmp_path: Path) -> None:
     found = findings(specimens.photo("2023/08/19"), tmp_path, method="bayesian")
     assert values(found, "stamp_date") == ["2023-08-19"]
 
 
-def test_the_papers_method_names_what_it_lacks(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+def test_the_bayesian_method_names_what_it_lacks(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(ConfigError, match="Tesseract"):
         findings(specimens.photo("2023/08/19"), tmp_path, method="bayesian")

@@ -57,6 +57,13 @@ def test_month_names_come_from_the_configured_languages() -> None:
     assert days("3 października 2019", Grammar(("pl",))) == ["2019-10-03"]
 
 
+@pytest.mark.parametrize(
+    "text", ["14 Μαρτίου 2024", "14 ΜΑΡΤΙΟΥ 2024", "14 Ma\u0308rz 2024", "２０２４／０３／１４"]
+)
+def test_accents_and_width_make_no_difference(text: str) -> None:
+    assert days(text, Grammar(("el", "de"))) == ["2024-03-14"]
+
+
 def test_a_two_digit_year_never_lands_in_the_future() -> None:
     assert days("15.06.26") == ["2026-06-15"]
     assert days("16.06.26") == ["1926-06-16"]

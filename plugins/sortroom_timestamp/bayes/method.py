@@ -1,4 +1,4 @@
-"""The paper's method from end to end: saliency, segmentation, boxes, and Tesseract."""
+"""The Bayesian method from end to end: saliency, segmentation, boxes, and Tesseract."""
 
 from __future__ import annotations
 
@@ -7,19 +7,18 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sortroom.errors import ConfigError
-from sortroom.findings import Box, Line
-from sortroom.ocr import Pixels
+from sortroom import Box, ConfigError, Line
+from sortroom.imaging import Pixels
 from sortroom_timestamp.bayes.prior import Prior
 from sortroom_timestamp.bayes.pyramid import Floats
 from sortroom_timestamp.bayes.saliency import log_saliency, rarity
 from sortroom_timestamp.bayes.segmentation import Mask, binarise, text_boxes
 from sortroom_timestamp.grammar.dates import Grammar, WrittenDate, time_beside
 from sortroom_timestamp.grammar.imprints import imprinted_date
-from sortroom_timestamp.photo.overlays import Overlays, overlay_kind
+from sortroom_timestamp.overlays import Overlays, overlay_kind
 from sortroom_timestamp.stamp import Stamp
 
-SIDE = 640  # pixels: about the size of the paper's pictures, which came from the web
+SIDE = 640  # pixels: about the size of the article's pictures, which came from the web
 _LINE_HEIGHT = 36  # pixels: Tesseract reads best at about this height
 _BORDER = 12  # pixels of white that Tesseract wants round a line
 _ONE_LINE = "--psm 7"
@@ -79,7 +78,7 @@ def _stamp(line: Line, written: WrittenDate) -> Stamp:
 def _read_box(binary: Pixels, box: Box) -> Line:
     crop = binary[box.slices(binary.shape)]
     standing = crop.shape[0] > crop.shape[1]
-    readings = [_tesseract(np.rot90(crop, quarters)) for quarters in ((1, 3) if standing else (0,))]
+    readings = [_tesseract(np.rot90(crop, turns)) for turns in ((1, 3) if standing else (0,))]
     text, confidence = max(readings, key=lambda reading: reading[1])
     return Line(text, box, confidence)
 

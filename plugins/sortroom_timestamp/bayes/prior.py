@@ -12,8 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sortroom.errors import ConfigError
-from sortroom.findings import Box
+from sortroom import Box, ConfigError
 
 BUILT_IN = Path(__file__).with_name("prior.json")
 CELLS = 40  # along each side: a cell is about as high as a small stamp

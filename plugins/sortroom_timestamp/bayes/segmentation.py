@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from sortroom.findings import Box
-from sortroom.ocr import Pixels
+from sortroom import Box
+from sortroom.imaging import Pixels
 from sortroom_timestamp.bayes.pyramid import Floats
 from sortroom_timestamp.bayes.saliency import top
 
-# The paper's own figures.
+# The article's own figures.
 REGION_SHARE = 0.03
 CORE_SHARE = 0.01
 COLOURS = 8

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from sortroom_timestamp.grammar.names import Languages, fold, month_named, month_resembling, weekdays
+from sortroom import fold
+from sortroom_timestamp.grammar.names import Languages, month_named, month_resembling, weekdays
 from sortroom_timestamp.grammar.times import WrittenTime, find_time
 
 CERTAIN = ""
@@ -51,7 +53,10 @@ _SLIPS = re.compile(  # letters read for digits; old typewriters have no 1 at al
 )
 _WORD_BEFORE = re.compile(r"([a-z]+(?:-feira)?)[., ]{0,3}(?:den |the )?$")
 _DIGIT_FOR = {"o": "0", "l": "1", "i": "1", "|": "1"}
-_PUNCTUATION = str.maketrans("\u2018\u2019`~\u2013\u2014\u2212", "''''---")
+_VARIANTS = {  # one character for one, so that positions stay valid
+    **str.maketrans("\u2018\u2019`~\u2013\u2014\u2212\xa0\u202f\u3000ºª", "''''---   oa"),
+    **{0xFEE0 + code: code for code in range(0x21, 0x7F)},  # ASCII at full width
+}
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,8 @@ class Grammar:
 
     def dates(self, text: str) -> list[WrittenDate]:
         """Return the dates in a line, from left to right."""
-        plain = fold(text.translate(_PUNCTUATION))
+        text = unicodedata.normalize("NFC", text)
+        plain = fold(text.translate(_VARIANTS))
         repaired = _SLIPS.sub(lambda slip: _DIGIT_FOR[slip[0]], plain)
         found: list[WrittenDate] = []
         if sum(map(str.isdigit, repaired)) < 3:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from enum import Enum
 
-from sortroom_timestamp.grammar.names import fold
+from sortroom import fold
 
 
 class Label(Enum):
@@ -57,5 +58,5 @@ _COMPILED = {label: re.compile(pattern) for label, pattern in _PATTERNS.items()}
 
 def label_in(text: str) -> Label | None:
     """Return the kind of date that some words announce."""
-    folded = fold(text)
+    folded = fold(unicodedata.normalize("NFKC", text))  # OCR gives some colons at full width
     return next((label for label, pattern in _COMPILED.items() if pattern.search(folded)), None)

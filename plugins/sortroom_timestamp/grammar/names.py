@@ -11,18 +11,13 @@ from itertools import product
 
 from babel import Locale
 
+from sortroom import fold
+
 Languages = tuple[str, ...]
 
 _SHORTEST_NAME = 3  # letters
 _SHORTEST_GUESS = 5  # letters: one slip in a shorter word makes too many other words
 _LIKENESS = 0.82  # difflib's ratio: one wrong letter in six passes, one in five does not
-
-
-def fold(text: str) -> str:
-    """Lower the case and drop accents, one character for one, so that positions stay valid."""
-    if text.isascii():
-        return text.lower()
-    return "".join(unicodedata.normalize("NFKD", character)[0].lower()[0] for character in text)
 
 
 def month_named(word: str, languages: Languages) -> int | None:
@@ -52,7 +47,8 @@ def weekdays(languages: Languages) -> dict[str, int]:
         for language in reversed(languages)
         for width in ("wide", "abbreviated")
         for day, name in Locale.parse(language).days["format"][width].items()
-        if len(word := fold(name).rstrip(".")) >= _SHORTEST_NAME
+        for word in _spellings(name)
+        if len(word) >= _SHORTEST_NAME
     }
 
 
@@ -64,8 +60,14 @@ def _names(languages: Languages) -> dict[str, int]:
         months = Locale.parse(language).months
         for context, width in product(("format", "stand-alone"), ("wide", "abbreviated")):
             for month, name in months[context][width].items():
-                word = fold(name).rstrip(".")
-                meanings[word].add(month)
-                meanings[word[:_SHORTEST_NAME]].add(month)
+                for word in _spellings(name):
+                    meanings[word].add(month)
+                    meanings[word[:_SHORTEST_NAME]].add(month)
     names = {name: months.pop() for name, months in meanings.items() if len(months) == 1}
     return {"sept": 9, **names}  # common in English, but CLDR has it for only some regions
+
+
+def _spellings(name: str) -> set[str]:
+    """A name folded, and as its capitals fold: Greek ones carry no accent."""
+    capitals = re.sub("[\u0301\u0308]", "", unicodedata.normalize("NFD", name.upper()))
+    return {fold(spelling).rstrip(".") for spelling in (name, capitals)}

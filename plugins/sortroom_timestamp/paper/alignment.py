@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sortroom.ocr import Region
+from sortroom.imaging import Region
 
 _ANGLES = np.radians(np.arange(-45, 135, 3))
 _SIZES = (11, 44)  # pixels at 150 dpi: rubber type is 2 to 7 mm high

@@ -4,31 +4,28 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from sortroom import ocr
-from sortroom.findings import Line
-from sortroom.pages import Page
+from sortroom import Line, Page, imaging
+from sortroom.imaging import Upright, lines_make_slip
 from sortroom_timestamp.certainty import LEGIBLE, certainty
 from sortroom_timestamp.grammar.dates import Grammar
 from sortroom_timestamp.grammar.order import Context
-from sortroom_timestamp.paper.layer import is_from_ocr, upright_layer
-from sortroom_timestamp.paper.layout import COLUMN_INCHES, SLIP_INCHES, SLIP_LINES
 from sortroom_timestamp.paper.ranking import Candidate, rank, winner
 from sortroom_timestamp.paper.search import Search
-from sortroom_timestamp.paper.sheet import Sheet
-from sortroom_timestamp.turning import turned
+from sortroom_timestamp.paper.skim import Skim
 
 _PROOFS = 2  # places at which a date of the layer is read again
+_TYPE_SIZES = 8  # more than a typeset page has
 _MARGIN = 0.15  # line heights above and below a line of the layer
 
 
 @dataclass(frozen=True)
 class Dating:
-    """A page's dates, best first, and their context. Boxes are on the page after `turns` quarter turns."""
+    """A page's dates, best first, and their context. Boxes are on `upright`."""
 
     page: int
     candidates: list[Candidate]
     context: Context
-    turns: int
+    upright: Upright
 
     @property
     def winner(self) -> Candidate | None:
@@ -41,29 +38,31 @@ class Dating:
 
 
 def date_from_layer(page: Page, grammar: Grammar) -> Dating:
-    lines, turns = upright_layer(page)
-    width = page.inches[turns % 2] * (
-        max(line.box.right for line in lines) - min(line.box.x for line in lines)
-    )
-    is_slip = page.inches[turns % 2] <= SLIP_INCHES or (width <= COLUMN_INCHES and len(lines) >= SLIP_LINES)
+    lines = page.text.lines(upright=True)
+    is_slip = lines_make_slip(lines, page.upright.inches[0])
     candidates = rank(lines, grammar, is_slip=is_slip)
-    if (is_slip or is_from_ocr(lines)) and (best := winner(candidates)):
+    if (is_slip or _is_from_ocr(lines)) and (best := winner(candidates)):
         same = [other.line for other in candidates if other.written.days == best.written.days]
-        corrected = _proofread(same[:_PROOFS], turned(page.grey(), turns), grammar)
+        corrected = _proofread(same[:_PROOFS], page.upright.grey(), grammar)
         lines = [corrected.get(line, line) for line in lines]
         candidates = rank(lines, grammar, is_slip=is_slip)
-    return Dating(page.number, candidates, _context(candidates, lines, is_slip), turns)
+    return Dating(page.number, candidates, _context(candidates, lines, is_slip), page.upright)
 
 
-def date_from_pixels(page: Page, sheet: Sheet, grammar: Grammar) -> Dating:
-    search = Search(sheet, grammar)
+def date_from_pixels(page: Page, grammar: Grammar) -> Dating:
+    search = Search(Skim(page), grammar)
     candidates = search.run()
-    return Dating(
-        page.number, candidates, _context(candidates, search.lines, sheet.layout.is_slip), sheet.turns
-    )
+    context = _context(candidates, search.lines, page.upright.layout.is_slip)
+    return Dating(page.number, candidates, context, page.upright)
 
 
-def _proofread(lines: list[Line], grey: ocr.Pixels, grammar: Grammar) -> dict[Line, Line]:
+def _is_from_ocr(lines: list[Line]) -> bool:
+    """Tell whether a layer was made by reading a scan: its lines are then of all sorts of heights."""
+    heights = {round(line.box.height, 4) for line in lines}
+    return len(heights) > max(_TYPE_SIZES, len(lines) / 3)
+
+
+def _proofread(lines: list[Line], grey: imaging.Pixels, grammar: Grammar) -> dict[Line, Line]:
     """A scanner's OCR misreads digits. The pixels overrule it if they agree wherever the date is printed."""
     readings = {line: _read_again(line, grey) for line in lines}
     if any(certainty(reading, grammar) < LEGIBLE for reading in readings.values()):
@@ -73,10 +72,10 @@ def _proofread(lines: list[Line], grey: ocr.Pixels, grammar: Grammar) -> dict[Li
     return {line: replace(line, text=reading.text) for line, reading in readings.items()}
 
 
-def _read_again(line: Line, grey: ocr.Pixels) -> ocr.Reading:
+def _read_again(line: Line, grey: imaging.Pixels) -> imaging.Reading:
     x, y, width, height = (share * side for share, side in zip(line.box, grey.shape[::-1] * 2, strict=True))
-    region = ocr.Region(x + width / 2, y + height / 2, width, height).grown(height / 2, _MARGIN * height)
-    return ocr.recognise(ocr.cut(grey, region))
+    region = imaging.Region(x + width / 2, y + height / 2, width, height).grown(height / 2, _MARGIN * height)
+    return imaging.recognise(imaging.cut(grey, region))
 
 
 def _context(candidates: list[Candidate], lines: list[Line], is_slip: bool) -> Context:

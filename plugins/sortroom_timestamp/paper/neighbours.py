@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Protocol, TypeVar
 
-from sortroom.findings import Box
+from sortroom import Box
 
 _REACH = 1.5  # line heights: a label stands no further than this from the value under it
 

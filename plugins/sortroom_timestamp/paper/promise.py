@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from sortroom_timestamp.paper.layout import Layout
-from sortroom_timestamp.paper.phrases import TALL, Phrase
+from sortroom.imaging import TALL, Layout, Phrase
 
 # Lengths are in capital heights.
 _SHORTEST = 3.0  # 4/7/92

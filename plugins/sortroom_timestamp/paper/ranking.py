@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from sortroom.findings import Box, Line
+from sortroom import Box, Line
 from sortroom_timestamp.grammar.dates import Grammar, WrittenDate, time_beside
 from sortroom_timestamp.grammar.labels import Label, label_in
 from sortroom_timestamp.paper.neighbours import above, below, left_of, row_of

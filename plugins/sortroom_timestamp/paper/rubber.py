@@ -10,16 +10,11 @@ from difflib import get_close_matches
 import cv2
 import numpy as np
 
-from sortroom import ocr
-from sortroom.ocr import Pixels, Reading, Region
-from sortroom.pages.channels import channel_spread
+from sortroom import Page, fold, imaging
+from sortroom.imaging import Layout, Phrase, Pixels, Reading, Region, channel_spread, find_glyphs, find_ink
 from sortroom_timestamp.certainty import SURE, certainty, surer
 from sortroom_timestamp.grammar.dates import Grammar, WrittenDate
-from sortroom_timestamp.grammar.names import fold
 from sortroom_timestamp.paper.alignment import aligned
-from sortroom_timestamp.paper.layout import Layout
-from sortroom_timestamp.paper.phrases import Phrase, find_glyphs, find_ink
-from sortroom_timestamp.paper.sheet import Sheet
 from sortroom_timestamp.paper.stamp_text import is_band_date
 from sortroom_timestamp.stamp import Stamp, stamp_in
 from sortroom_timestamp.windows import lines_in, view_of
@@ -63,15 +58,16 @@ class _Suspect:
     is_level: bool = False
 
 
-def rubber_stamp(sheet: Sheet, grammar: Grammar) -> Stamp | None:
-    """Return the first stamp found. Its box is on the upright sheet."""
-    return next(filter(None, (_stamp_at(suspect, grammar) for suspect in _suspects(sheet))), None)
+def rubber_stamp(page: Page, grammar: Grammar) -> Stamp | None:
+    """Return the first stamp found. Its box is on the upright page."""
+    return next(filter(None, (_stamp_at(suspect, grammar) for suspect in _suspects(page))), None)
 
 
-def _suspects(sheet: Sheet) -> Iterator[_Suspect]:
-    layout = sheet.layout
-    if (colour := sheet.colour) is not None:
-        inked = _coloured_ink(colour)
+def _suspects(page: Page) -> Iterator[_Suspect]:
+    layout = page.upright.layout
+    grey = page.upright.grey(dpi=layout.dpi)
+    if page.is_colour:
+        inked = _coloured_ink(page.upright.colour(dpi=layout.dpi))
         yield from (
             _Suspect(line, inked, True)
             for line in aligned(find_glyphs(find_ink(inked)), layout.width, _LEVEL_LINES)
@@ -80,11 +76,11 @@ def _suspects(sheet: Sheet) -> Iterator[_Suspect]:
         (p for p in layout.phrases if _is_band_shaped(p, layout)), key=lambda p: -_oddness(p, layout)
     )
     for phrase in level[:_LEVEL_LINES]:
-        yield _Suspect(phrase.region, sheet.grey, _oddness(phrase, layout) >= 1, is_level=True)
+        yield _Suspect(phrase.region, grey, _oddness(phrase, layout) >= 1, is_level=True)
     for line in aligned(layout.strays(also=level), layout.width, _TILTED_LINES):
         is_tilted = abs(line.angle - layout.skew) >= 2 * _TILT
         if is_tilted or line.height >= _LINE_HEIGHT * _LARGER * layout.usual_size:
-            yield _Suspect(line, sheet.grey, is_tilted)
+            yield _Suspect(line, grey, is_tilted)
 
 
 def _coloured_ink(colour: Pixels) -> Pixels:
@@ -114,7 +110,7 @@ def _oddness(phrase: Phrase, layout: Layout) -> float:
 
 def _stamp_at(suspect: _Suspect, grammar: Grammar) -> Stamp | None:
     line, image = suspect.region, suspect.image
-    if not suspect.is_level and ocr.is_upside_down(image, [line]):
+    if not suspect.is_level and imaging.is_upside_down(image, [line]):
         line = line.turned(2)
     reading = _read(image, line, grammar)
     written = _whole_date(reading, grammar)
@@ -142,11 +138,11 @@ def _stamp_around(suspect: _Suspect, line: Region, grammar: Grammar, *, headed: 
 
 
 def _read(image: Pixels, line: Region, grammar: Grammar) -> Reading:
-    reading = ocr.recognise(ocr.cut(image, line, _SQUEEZE))
+    reading = imaging.recognise(imaging.cut(image, line, _SQUEEZE))
     if (grammar.dates(reading.text) or _PART_OF_A_DATE.search(reading.text)) and certainty(
         reading, grammar
     ) < SURE:
-        second = ocr.recognise(ocr.cut(image, line, _STRETCH))
+        second = imaging.recognise(imaging.cut(image, line, _STRETCH))
         return surer(reading, second, grammar) if grammar.dates(reading.text) else second
     return reading
 

@@ -5,17 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from sortroom import ocr
-from sortroom.findings import Line
-from sortroom.ocr import Reading, Region
+from sortroom import Line, imaging
+from sortroom.imaging import Phrase, Reading, Region
 from sortroom_timestamp.certainty import SURE, certainty, surer
 from sortroom_timestamp.grammar.dates import Grammar
 from sortroom_timestamp.grammar.labels import Label, label_in
 from sortroom_timestamp.paper.neighbours import above, below, left_of, right_of
-from sortroom_timestamp.paper.phrases import Phrase
 from sortroom_timestamp.paper.promise import promising
 from sortroom_timestamp.paper.ranking import DECISIVE, Candidate, rank, winner
-from sortroom_timestamp.paper.sheet import Sheet
+from sortroom_timestamp.paper.skim import Skim
 from sortroom_timestamp.paper.stamp_text import FAX_MARGIN
 
 # Pixels of strip that a page may cost. A short line is about 220, and the end of one 80.
@@ -28,7 +26,7 @@ _SHORT = 7  # characters: no dearer to read whole than an ending
 _LABEL_LENGTH = 32  # capital heights: a longer neighbour is not a label
 _SKEWED = 4.0  # degrees, at which phrases begin to fall apart
 _HEAD = 0.5  # of a page's height: the part given to the detector
-_DETECTOR_SCALE = 0.6  # of the sheet: 90 dpi
+_DETECTOR_SCALE = 0.6  # of the layout: 90 dpi
 _DETECTOR_SIDE = 1280  # pixels, at most
 _DATE_SHAPES = (2.0, 16.0)  # length over height of a detected line that may be a date
 _SQUEEZE = 0.75
@@ -46,8 +44,8 @@ _ONE_DIGIT = re.compile(r"\d\D")
 class Search:
     """One page's search. `lines` is what has been read so far."""
 
-    def __init__(self, sheet: Sheet, grammar: Grammar) -> None:
-        self._sheet, self._layout, self._grammar = sheet, sheet.layout, grammar
+    def __init__(self, skim: Skim, grammar: Grammar) -> None:
+        self._skim, self._layout, self._grammar = skim, skim.layout, grammar
         self._read: dict[Phrase | Region, Line] = {}
 
     @property
@@ -68,7 +66,7 @@ class Search:
         """Read the likeliest phrases until one is decisive and unambiguous, or the budget is spent."""
         limit = _BUDGETS[self._layout.kind]
         for phrase in self._in_turn():
-            if self._sheet.spent >= limit:
+            if self._skim.spent >= limit:
                 return
             if phrase and (dated := self._dated(phrase)):
                 for neighbour in self._context(dated):
@@ -77,7 +75,7 @@ class Search:
                 if best and len(best.written.days) == 1:
                     return
                 if best and best.line == self._read[dated] and not self._layout.is_slip:
-                    limit = self._sheet.spent + _EVIDENCE_BUDGET
+                    limit = self._skim.spent + _EVIDENCE_BUDGET
 
     def _in_turn(self) -> Iterator[Phrase | None]:
         """Yield the phrases whose endings are a date's, and None for each put off, then those put off."""
@@ -86,7 +84,7 @@ class Search:
             if self._layout.is_slip or phrase.characters <= (_SHORT if index else _FIRST_LENGTH):
                 yield phrase
                 continue
-            ending = self._sheet.ending(phrase)
+            ending = self._skim.ending(phrase)
             yield phrase if _DATE_ENDING.search(ending) else None
             has_digits = any(map(str.isdigit, ending))
             if not _OTHER_NUMBER.search(ending) and (has_digits or self._layout.kind == "letter"):
@@ -104,16 +102,16 @@ class Search:
 
     def _read_detected(self) -> None:
         """Read from the top down, so that every label is known before its date."""
-        sheet, is_slip = self._sheet, self._layout.is_slip
-        part = sheet.grey if is_slip else sheet.grey[: round(_HEAD * len(sheet.grey)) + 1]
-        regions = ocr.detect(part, min(round(max(part.shape) * _DETECTOR_SCALE), _DETECTOR_SIDE))
-        limit = sheet.spent + (_BUDGETS["slip"] if is_slip else _DETECTED_BUDGET)
+        skim, is_slip = self._skim, self._layout.is_slip
+        part = skim.grey if is_slip else skim.grey[: round(_HEAD * len(skim.grey)) + 1]
+        regions = imaging.detect(part, min(round(max(part.shape) * _DETECTOR_SCALE), _DETECTOR_SIDE))
+        limit = skim.spent + (_BUDGETS["slip"] if is_slip else _DETECTED_BUDGET)
         self._read.clear()
         for region in sorted(regions, key=lambda region: region.y):
             shape = region.length / region.height
-            if sheet.spent < limit and shape >= _DATE_SHAPES[0] and (is_slip or shape <= _DATE_SHAPES[1]):
-                reading = self._checked(sheet.study(region, _SQUEEZE), region)
-                self._read[region] = Line(reading.text, region.box(sheet.grey), reading.confidence)
+            if skim.spent < limit and shape >= _DATE_SHAPES[0] and (is_slip or shape <= _DATE_SHAPES[1]):
+                reading = self._checked(skim.study(region, _SQUEEZE), region)
+                self._read[region] = Line(reading.text, region.box(skim.grey), reading.confidence)
                 if (best := self._decisive()) and len(best.written.days) == 1:
                     return
 
@@ -140,7 +138,7 @@ class Search:
 
     def _line(self, phrase: Phrase) -> Line:
         if phrase not in self._read:
-            reading = self._checked(self._sheet.glance(phrase), phrase.region)
+            reading = self._checked(self._skim.glance(phrase), phrase.region)
             self._read[phrase] = Line(reading.text, phrase.box, reading.confidence)
         return self._read[phrase]
 
@@ -150,15 +148,15 @@ class Search:
         if dates:
             may_be_clipped = dates[0].start == 0 and _ONE_DIGIT.match(text)
             is_settled = certainty(reading, self._grammar) >= SURE and not may_be_clipped
-            is_settled &= not self._layout.is_slip  # thermal print breaks up at the sheet's resolution
+            is_settled &= not self._layout.is_slip  # thermal print breaks up at the layout's resolution
         elif _SECOND_HALF.search(text) or _FIRST_HALF.search(text):
             wide = region.grown(_BROKEN_MARGIN * region.height, 0)
             share = (1 + (region.length + region.height) / wide.length) / 2
             whole = wide.part(1 - share, 1) if _FIRST_HALF.search(text) else wide.part(0, share)
-            return surer(reading, self._sheet.study(whole), self._grammar)
+            return surer(reading, self._skim.study(whole), self._grammar)
         else:
             is_settled = not _NEARLY_A_DATE.search(text) or min(reading.probabilities) >= SURE
         if is_settled:
             return reading
-        second = self._sheet.study(region.grown(_CLIPPED_MARGIN * region.height, 0))
+        second = self._skim.study(region.grown(_CLIPPED_MARGIN * region.height, 0))
         return surer(reading, second, self._grammar)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from sortroom.findings import Line
+from sortroom import Line
 from sortroom_timestamp.grammar.dates import Grammar, WrittenDate, time_beside
 from sortroom_timestamp.grammar.labels import label_in
 

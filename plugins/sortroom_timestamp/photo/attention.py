@@ -1,4 +1,4 @@
-"""The paper's saliency, put to two uses: proposing faint stamps, and judging what is an overlay."""
+"""The Bayesian saliency, put to two uses: proposing faint stamps, and judging what is an overlay."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from sortroom.ocr import Pixels, Region
+from sortroom.imaging import Pixels, Region, turned_box
 from sortroom_timestamp.bayes.prior import Prior
 from sortroom_timestamp.bayes.pyramid import Floats
 from sortroom_timestamp.bayes.saliency import log_saliency, rarity, top
 from sortroom_timestamp.bayes.segmentation import REGION_SHARE
-from sortroom_timestamp.turning import turned_box
 
 _SIDE = 208  # pixels: the pyramid's four scales then span the strokes and the body of a usual stamp
 _LEVEL = 4.0  # degrees: a scanned print lies a little askew, a sign in the scene usually more
@@ -42,13 +41,13 @@ class Attention:
 
     def is_placed(self, region: Region) -> bool:
         """Tell whether a line is level, and along an edge or where the prior has seen stamps."""
-        quarters = round(region.angle / 90)
-        box = turned_box(region.box(self._image), -quarters)
+        turns = round(region.angle / 90)
+        box = turned_box(region.box(self._image), -turns)
         if self._fills_a_cutting(region):
             return True
         middle = box.y + box.height / 2
         placed = min(middle, 1 - middle) <= _EDGE or self._prior.share_at(box) >= _KNOWN_PLACE
-        return placed and abs(region.angle - 90 * quarters) <= _LEVEL
+        return placed and abs(region.angle - 90 * turns) <= _LEVEL
 
     def stands_out(self, region: Region) -> bool:
         """Tell whether a line is rarer than most of the picture."""
@@ -66,10 +65,10 @@ class Attention:
         """Return the most salient runs that lie where a stamp could."""
         mask = top(self.saliency, REGION_SHARE).astype(np.uint8)
         regions = []
-        for shape, quarters in (((1, _BLOB_SIZE), 0), ((_BLOB_SIZE, 1), 1)):
+        for shape, turns in (((1, _BLOB_SIZE), 0), ((_BLOB_SIZE, 1), 1)):
             joined = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones(shape, np.uint8))
             for x, y, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:].tolist():
-                region = Region(x + width / 2, y + height / 2, width, height).turned(quarters)
+                region = Region(x + width / 2, y + height / 2, width, height).turned(turns)
                 if region.length >= max(_BLOB_SIZE, 1.5 * region.height):
                     regions.append(region.scaled(self._image.shape[1] / mask.shape[1]))
         placed = (region for region in regions if self.is_placed(region))

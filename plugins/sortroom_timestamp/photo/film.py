@@ -13,8 +13,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from sortroom import ocr
-from sortroom.ocr import Pixels, Reading, Region
+from sortroom import imaging
+from sortroom.imaging import Pixels, Reading, Region
 from sortroom_timestamp.grammar.dates import Grammar
 from sortroom_timestamp.grammar.imprints import imprinted_date
 from sortroom_timestamp.stamp import Stamp
@@ -46,7 +46,7 @@ def glow(picture: Pixels, *, reddest: bool = False) -> Pixels | None:
 
 def read_imprint(image: Pixels, region: Region, grammar: Grammar) -> Stamp | None:
     """Read a region either way up. Segmented digits read both ways, so an apostrophe decides."""
-    if region.length > _LONGEST * region.height or glow(ocr.cut(image, region)) is None:
+    if region.length > _LONGEST * region.height or glow(imaging.cut(image, region)) is None:
         return None
     region = _with_all_digits(image, region)
     first = _read_one_way(image, region, grammar)
@@ -59,7 +59,7 @@ def read_imprint(image: Pixels, region: Region, grammar: Grammar) -> Stamp | Non
 def _with_all_digits(image: Pixels, region: Region) -> Region:
     """Lengthen a region over glowing digits that stand too far off for the detector to join them."""
     wide = region.grown(_DIGIT_GAP * region.height, 0)
-    warm = glow(ocr.cut(image, wide))
+    warm = glow(imaging.cut(image, wide))
     if warm is None:
         return region
     x, _, width, height, _ = cv2.connectedComponentsWithStats((warm < 128).astype(np.uint8))[2][1:].T
@@ -73,13 +73,13 @@ def _with_all_digits(image: Pixels, region: Region) -> Region:
 
 def _read_one_way(image: Pixels, region: Region, grammar: Grammar) -> Stamp | None:
     """Read in colour and by the glow, and keep a date that the views agree on."""
-    strip = ocr.cut(image, region, _STRETCH)
+    strip = imaging.cut(image, region, _STRETCH)
     warm = glow(strip)
     if warm is None:
         return None
     support: defaultdict[str, float] = defaultdict(float)
     for view in (strip, warm, glow(strip, reddest=True)):
-        reading = ocr.recognise(view, _DIGITS) if view is not None else Reading("")
+        reading = imaging.recognise(view, _DIGITS) if view is not None else Reading("")
         if text := _spelled(reading, warm):
             support[text] += min(reading.probabilities)
         if view is warm and (len(support) == 0 or max(support.values()) >= _SUPPORT * len(support)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from sortroom.ocr import Pixels, Region
+from sortroom.imaging import Pixels, Region
 from sortroom_timestamp.photo.attention import Attention
 from sortroom_timestamp.photo.film import glow
 from sortroom_timestamp.windows import lines_in, view_of
@@ -18,10 +18,10 @@ _BAND = 0.06  # of the picture's length: trail and security cameras print within
 _PROPOSAL_SHAPE = 4  # length over height of the window round a proposal
 
 
-def whole(image: Pixels, quarters: int = 0) -> list[Region]:
+def whole(image: Pixels, turns: int = 0) -> list[Region]:
     """Return the lines found in the whole picture, seen from some quarter turns round."""
     margin = _MARGIN * max(image.shape)
-    window = _frame(image).grown(margin, margin).turned(quarters)
+    window = _frame(image).grown(margin, margin).turned(turns)
     return next(_detections(image, window, _WHOLE_SIDE))
 
 
@@ -37,8 +37,8 @@ def closer(image: Pixels, attention: Attention) -> Iterator[list[Region]]:
     is_portrait = frame.height > frame.length
     if is_portrait:  # it may be a print on its side, and the detector misses faint lines that stand on end
         yield whole(image, 1)
-    for quarters in (0, 1) if is_portrait else (0,):
-        lying = frame.turned(quarters)
+    for turns in (0, 1) if is_portrait else (0,):
+        lying = frame.turned(turns)
         for side in (-1, 1):
             x, y = (frame.x, frame.y) + side * lying.axes[1] * (lying.height / 2 - _MARGIN * lying.length)
             band = Region(x, y, lying.length * (1 + 2 * _MARGIN), _BAND * lying.length, lying.angle)

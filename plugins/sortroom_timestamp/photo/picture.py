@@ -5,10 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from sortroom.findings import Box
-from sortroom.pages import Page
+from sortroom import Box, Page
 
-WHOLE = Box(0, 0, 1, 1)
 _SIDE = 400  # pixels: at this size, a window of five closes over print
 _EVEN = 20  # grey levels from the paper's own
 _PAPER_SHARE = 0.62  # of the page; the darkest receipt measured has 0.67

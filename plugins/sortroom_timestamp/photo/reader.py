@@ -8,22 +8,20 @@ from itertools import chain
 
 import cv2
 
-from sortroom import ocr
-from sortroom.findings import Box, Line
-from sortroom.ocr import Pixels, Reading, Region
+from sortroom import Box, Line, imaging
+from sortroom.imaging import Pixels, Reading, Region, turned, turned_box
 from sortroom_timestamp.bayes.prior import Prior
 from sortroom_timestamp.certainty import SURE, certainty, surer, weakest_digit
 from sortroom_timestamp.grammar.dates import Grammar, WrittenDate
 from sortroom_timestamp.grammar.imprints import FIRST_STAMPS, imprinted_date
 from sortroom_timestamp.grammar.labels import label_in
 from sortroom_timestamp.grammar.times import find_time
+from sortroom_timestamp.overlays import Overlays, overlay_kind
 from sortroom_timestamp.photo import looks
 from sortroom_timestamp.photo.attention import Attention
 from sortroom_timestamp.photo.film import glow, read_imprint
-from sortroom_timestamp.photo.overlays import Overlays, overlay_kind
 from sortroom_timestamp.photo.rows import LINE_SHAPE, holds, joined, row_with, spanning, stacked_with
-from sortroom_timestamp.stamp import Stamp, stamp_in, stretch
-from sortroom_timestamp.turning import turned, turned_box
+from sortroom_timestamp.stamp import Stamp, stamp_in
 
 SIDE = 2048  # pixels of picture kept for reading
 _SQUEEZE = 0.8  # of a line's width, for a first reading
@@ -51,7 +49,7 @@ def read_photo(image: Pixels, grammar: Grammar, prior: Prior) -> Overlays:
         upright = PhotoReader(turned(image, turns), grammar, prior)
         if better := upright.stamp():
             overlays = Overlays(better, upright.credits(), upright.shows_a_page)
-            return overlays.moved(partial(turned_box, quarters=-turns))
+            return overlays.moved(partial(turned_box, turns=-turns))
     return Overlays(stamp, reader.credits(), reader.shows_a_page)
 
 
@@ -63,7 +61,10 @@ class PhotoReader:
         self.attention = Attention(image, prior)
         self._readings: dict[Region, Reading] = {}
         self.turns = 0
-        """Clockwise quarter turns that would set upright the digits seen so far."""
+        """Quarter turns that would set upright the digits seen so far.
+
+        A camera prints along one side of its sensor however it is held, so this is not the page's way up.
+        """
 
     @cached_property
     def regions(self) -> list[Region]:
@@ -112,17 +113,17 @@ class PhotoReader:
         """Point a line the way it reads better. Digits upside down can pass for another date."""
         reading = self._read(line)
         characters = max(len(reading.text.replace(" ", "")), _FEWEST_CHARACTERS)
-        if not _quarters(line) and reading.legibility >= _PLAINLY_UPRIGHT * characters:
+        if not _turns(line) and reading.legibility >= _PLAINLY_UPRIGHT * characters:
             return line
-        if _quarters(line) or ocr.is_upside_down(self._image, [line]) or self._date_in(reading.text):
+        if _turns(line) or imaging.is_upside_down(self._image, [line]) or self._date_in(reading.text):
             line = max(line, line.turned(2), key=lambda way: self._read(way).legibility)
         if _MANY_DIGITS.match(self._read(line).text):
-            self.turns = -_quarters(line) % 4
+            self.turns = -_turns(line) % 4
         return line
 
     def _stamp_at(self, line: Region, regions: list[Region]) -> Stamp | None:
         text, row = self._read(line).text, spanning(row_with(line, regions))
-        if _BARE_NUMBERS.fullmatch(text) and glow(ocr.cut(self._image, row)) is not None:
+        if _BARE_NUMBERS.fullmatch(text) and glow(imaging.cut(self._image, row)) is not None:
             return read_imprint(self._image, row, self._grammar)
         if stamp := self._printed(line, regions):
             may_be_clipped = text.startswith(stamp.text[:2]) and _OPEN_START.match(text)
@@ -147,7 +148,7 @@ class PhotoReader:
         for other in [] if stamp.time else [*row_with(line, regions), *stacked_with(line, regions)]:
             beside = self._read(other)
             if time := find_time(beside.text):
-                box = stretch(other, beside, time.start, time.end).box(self._image)
+                box = beside.place(other, time.start, time.end).box(self._image)
                 return stamp.with_time(time.value, beside.text[time.start : time.end], box)
         return stamp if stamp.time or self.attention.stands_out(line) else None
 
@@ -155,7 +156,7 @@ class PhotoReader:
         """In a picture of a document, dark print on a light ground belongs to the document."""
         if not self.shows_a_page:
             return False
-        strip = cv2.cvtColor(ocr.cut(self._image, line), cv2.COLOR_RGB2GRAY)
+        strip = cv2.cvtColor(imaging.cut(self._image, line), cv2.COLOR_RGB2GRAY)
         return bool(cv2.threshold(strip, 0, 1, cv2.THRESH_OTSU)[1].mean() > 0.5)
 
     def _date_in(self, text: str) -> WrittenDate | None:
@@ -166,21 +167,21 @@ class PhotoReader:
 
     def _read(self, line: Region) -> Reading:
         if line not in self._readings:
-            reading = ocr.recognise(ocr.cut(self._image, line, _SQUEEZE))
+            reading = imaging.recognise(imaging.cut(self._image, line, _SQUEEZE))
             if _MANY_DIGITS.match(reading.text) and weakest_digit(reading) < SURE:
                 reading = self._read_again(line, reading)
             self._readings[line] = reading
         return self._readings[line]
 
     def _read_again(self, line: Region, first: Reading) -> Reading:
-        strip = ocr.cut(self._image, line, _STRETCH)
+        strip = imaging.cut(self._image, line, _STRETCH)
         for view in (strip, glow(strip)):
-            if view is not None and certainty(second := ocr.recognise(view), self._grammar):
+            if view is not None and certainty(second := imaging.recognise(view), self._grammar):
                 return surer(first, second, self._grammar)
         return first
 
 
-def _quarters(line: Region) -> int:
+def _turns(line: Region) -> int:
     return round(line.angle / 90) % 4
 
 

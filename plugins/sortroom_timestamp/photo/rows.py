@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from sortroom.ocr import Region
+from sortroom.imaging import Region
 
 LINE_SHAPE = 2.2  # length over height: the least that a date has
 _WORD_GAP = 1.0  # line heights
@@ -78,9 +78,9 @@ def _alike(region: Region, regions: list[Region]) -> list[Region]:
     """The other regions of like size, pointed the same way. One digit alone has no way of its own."""
     alike = []
     for other in regions:
-        quarters = round((region.angle - other.angle) / 90)
-        pointed = other.turned(quarters)
-        parallel = quarters % 2 == 0 and abs(region.angle - other.angle - 90 * quarters) < _SAME_WAY
+        turns = round((region.angle - other.angle) / 90)
+        pointed = other.turned(turns)
+        parallel = turns % 2 == 0 and abs(region.angle - other.angle - 90 * turns) < _SAME_WAY
         if (
             (other.x, other.y) != (region.x, region.y)
             and (parallel or other.length < 2.5 * other.height)

@@ -1,6 +1,7 @@
 """What people have typed on a PDF page: the values of form fields, and notes. No text layer holds these."""
 
 import ctypes
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,7 +10,7 @@ from typing import Any
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from sortroom.findings import Box, Line
+from sortroom.findings import Box, Line, Word
 
 GRID = 100_000  # PDFium maps page points to whole device pixels
 UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
@@ -31,7 +32,7 @@ def read(page: pdfium.PdfPage) -> Iterator[Line]:
             corners = (place.to_bitmap(edges.left, edges.top), place.to_bitmap(edges.right, edges.bottom))
             x, y, width, height = Box.around((x / GRID, y / GRID) for x, y in corners)
             for number, row in enumerate(rows):
-                yield Line(row, Box(x, y + number * height / len(rows), width, height / len(rows)))
+                yield _line(row, Box(x, y + number * height / len(rows), width, height / len(rows)))
 
 
 def among(layer: tuple[Line, ...], typed: list[Line]) -> tuple[Line, ...]:
@@ -46,6 +47,12 @@ def among(layer: tuple[Line, ...], typed: list[Line]) -> tuple[Line, ...]:
         ]
         lines.insert(max(labels, default=(0, len(lines)))[1], line)
     return tuple(lines)
+
+
+def _line(row: str, box: Box) -> Line:
+    """A field says only where it lies, so its words are spread evenly over it."""
+    places = ((m[0], Box(m.start() / len(row), 0, len(m[0]) / len(row), 1)) for m in re.finditer(r"\S+", row))
+    return Line(row, box, words=tuple(Word(text, box.place(share)) for text, share in places))
 
 
 def _typed(annotation: Any, form: Any) -> str:

@@ -7,12 +7,12 @@ from typing import Protocol
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from sortroom.engines.engine import Engine
 from sortroom.findings import Line
-
-Pixels = NDArray[np.uint8]
-"""Rows by columns of grey, or rows by columns by RGB."""
+from sortroom.imaging import Pixels, Upright
+from sortroom.pages.notes import Notebook
+from sortroom.pages.text import PageText
 
 PIXEL_BUDGET = 12_000_000  # A4 and Legal at 300 dpi fit; larger pages are reduced
 SAMPLED_DPI = 200
@@ -53,13 +53,19 @@ class Page:
     The arrays are shared and read-only. Copy one before drawing on it.
     """
 
-    def __init__(self, source: Source, number: int, on_use: Callable[["Page"], None]) -> None:
+    def __init__(
+        self, source: Source, number: int, on_use: Callable[["Page"], None], ocr: Callable[[], Engine]
+    ) -> None:
         self.number = number
         """Counted from 1."""
+        self.notebook = Notebook()
+        self.text = PageText(self, self.notebook, ocr)
         self._source = source
         self._on_use = on_use
         self._halvings: dict[bool, list[Pixels]] = {}
         self._views: dict[tuple[bool, int, int], Pixels] = {}
+        self._layer: tuple[Line, ...] | None = None
+        self._upright: Upright | None = None
 
     @cached_property
     def inches(self) -> tuple[float, float]:
@@ -72,18 +78,31 @@ class Page:
         height, width = self._levels(colour=True)[0].shape[:2]
         return float(max(width / self.inches[0], height / self.inches[1]))
 
-    @cached_property
+    @property
     def layer(self) -> tuple[Line, ...]:
         """The PDF's text layer. Empty if it is missing, garbled, or only a line or two over a scan."""
         self._on_use(self)
-        return self._source.layer(self.number - 1)
+        if self._layer is None:
+            self._layer = self._source.layer(self.number - 1)
+        return self._layer
 
-    @cached_property
+    @property
     def lines(self) -> tuple[Line, ...]:
-        """The text layer or else PP-OCR's reading of the whole page, which takes about a second."""
-        from sortroom.ocr import read_lines
+        """All of `text`, as lines."""
+        return tuple(self.text.lines())
 
-        return self.layer or tuple(read_lines(self.colour(dpi=min(self.dpi, 200))))
+    @property
+    def upright(self) -> Upright:
+        """The page turned so that its lines run level and from the top down."""
+        if self._upright is None:
+            if self.layer:
+                self._upright = Upright.from_layer(self, self.layer)
+            elif known := self.notebook.read().orientation:
+                self._upright = Upright(self, known)
+            else:
+                self._upright = Upright.from_pixels(self)
+                self.notebook.edit().orientation = self._upright.orientation
+        return self._upright
 
     @cached_property
     def is_colour(self) -> bool:
@@ -119,9 +138,11 @@ class Page:
         return self._view(True, dpi, longest)
 
     def forget(self) -> None:
-        """Free the pixels. They are decoded again when asked for."""
+        """Free the pixels and the layer, which are decoded again when asked for, and pack the notes."""
         self._halvings.clear()
         self._views.clear()
+        self._layer = self._upright = None
+        self.notebook.close()
 
     def _levels(self, *, colour: bool) -> list[Pixels]:
         self._on_use(self)

@@ -15,8 +15,9 @@ from pypdfium2 import raw
 from sortroom.config import Config
 from sortroom.errors import IncompleteScan, UnreadableScan
 from sortroom.findings import Line
+from sortroom.imaging import Pixels
 from sortroom.pages import annotations, limits, pdfpictures, textlayer, wholeness
-from sortroom.pages.page import PIXEL_BUDGET, Pixels, paper_size
+from sortroom.pages.page import PIXEL_BUDGET, paper_size
 
 if TYPE_CHECKING:
     import pikepdf

@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 from PIL import Image
 from pypdfium2 import raw
 
-from sortroom.pages.page import Pixels
+from sortroom.imaging import Pixels
 
 DEEPEST_FORM = 64  # forms within forms: as far as PDFium draws
 SCAN_COVER = 0.25  # of the page under pictures, from which it counts as a scan

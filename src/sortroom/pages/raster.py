@@ -15,8 +15,9 @@ from sortroom import posix
 from sortroom.config import Limits
 from sortroom.errors import IncompleteScan, UnreadableScan
 from sortroom.findings import Line
+from sortroom.imaging import Pixels
 from sortroom.pages import flattening, limits, tiffpages, wholeness
-from sortroom.pages.page import Pixels, paper_size
+from sortroom.pages.page import paper_size
 
 Image.MAX_IMAGE_PIXELS = None  # limits.megapixels is checked here, for every page and before decoding
 PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors store megabytes of XMP in one chunk

@@ -2,11 +2,13 @@
 
 import copy
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Protocol, Self
 
 from sortroom.config import Config
+from sortroom.engines.engine import ocr_engine
 from sortroom.findings import Finding, best, full_text
 from sortroom.pages import limits, signatures
 from sortroom.pages.page import Page, Source
@@ -22,11 +24,12 @@ class CheckedSource(Source, Protocol):
 class Scan:
     """An open file: its pages, and what earlier analyzers found in it."""
 
-    def __init__(self, path: Path, source: CheckedSource) -> None:
+    def __init__(self, path: Path, source: CheckedSource, config: Config) -> None:
         self.path = path
         self.kind = source.kind
         """PDF, TIFF, JPEG, PNG, WEBP, BMP, GIF or HEIF."""
-        self.pages = tuple(Page(source, index + 1, self._use) for index in range(len(source)))
+        ocr = cache(lambda: ocr_engine(config))
+        self.pages = tuple(Page(source, index + 1, self._use, ocr) for index in range(len(source)))
         self.findings: list[Finding] = []
         self.on_page: Callable[[int], None] = lambda number: None
         """Told when a page is taken up, so that a long scan is not mistaken for a hung one."""
@@ -58,6 +61,22 @@ class Scan:
         """A file of the same kind with only these pages, copied without recompression."""
         return self._source.extract([number - 1 for number in numbers])
 
+    def remembered(self) -> dict[int, bytes]:
+        """By page number, all that is known of each page about which this run has learnt something.
+
+        That is its orientation and what OCR has read. Each value replaces the one stored for that page.
+        """
+        return {page.number: packed for page in self.pages if (packed := page.notebook.news())}
+
+    def recall(self, stored: Mapping[int, bytes]) -> None:
+        """Take back what `remembered` gave for the same file, before the analyzers run.
+
+        Whatever is damaged, of another version, or read with other settings is worked out again.
+        """
+        for page in self.pages:
+            if page.number in stored:
+                page.notebook.recall(stored[page.number])
+
     def _use(self, page: Page) -> None:
         if page.number > 1 and page not in self._recent:
             self._recent.append(page)
@@ -83,7 +102,7 @@ def open_scan(path: str | Path, config: Config | None = None) -> Scan:
     if kind == "PDF":
         from sortroom.pages.pdf import PdfSource
 
-        return Scan(Path(path), PdfSource(Path(path), config))
+        return Scan(Path(path), PdfSource(Path(path), config), config)
     from sortroom.pages.raster import RasterSource
 
-    return Scan(Path(path), RasterSource(Path(path), kind, config.limits))
+    return Scan(Path(path), RasterSource(Path(path), kind, config.limits), config)

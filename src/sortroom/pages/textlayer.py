@@ -1,6 +1,6 @@
 """A PDF page's own text, and whether it can be trusted."""
 
-import ctypes
+import math
 import re
 import unicodedata
 from collections.abc import Callable
@@ -9,53 +9,65 @@ from contextlib import closing
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from sortroom.findings import Box, Line
+from sortroom.findings import Box, Line, Word
 
 COLUMN_GAP = 1.5  # in line heights: a wider gap parts two runs of text
 OVERLAY_WORDS = 30  # fewer over a scan are a watermark or a page label, not its text
 SOUND_SHARE = 0.75  # of words that look like words; text with a wrong encoding reaches about half
 GRID = 100_000  # PDFium maps page points to whole device pixels
 
+Edges = list[float]
+"""Left, bottom, right and top, in the page's points."""
 
-def _locator(page: pdfium.PdfPage) -> Callable[[float, float], tuple[float, float]]:
-    x, y = ctypes.c_int(), ctypes.c_int()
 
-    def locate(across: float, up: float) -> tuple[float, float]:
-        raw.FPDF_PageToDevice(page, 0, 0, GRID, GRID, 0, across, up, x, y)
-        return x.value / GRID, y.value / GRID
+def _locator(page: pdfium.PdfPage) -> Callable[[Edges], Box]:
+    """Maps to the page as displayed. PDFium is asked for three points, as there can be thousands of words."""
+    place = pdfium.PdfPosConv(page, (0, 0, GRID, GRID, 0))
+    origin, right, down = (complex(*place.to_page(*at)) for at in ((0, 0), (GRID, 0), (0, GRID)))
+    across, downward = right - origin, down - origin
+
+    def locate(edges: Edges) -> Box:
+        corners = complex(*edges[:2]) - origin, complex(*edges[2:]) - origin
+        return Box.around(((corner / across).real, (corner / downward).real) for corner in corners)
 
     return locate
 
 
 def read(page: pdfium.PdfPage) -> tuple[Line, ...]:
     """Runs of words in the order of the layer, parted at line ends and column gaps."""
-    runs: list[tuple[str, list[float]]] = []
+    runs: list[tuple[list[Word], int]] = []
+    span: Edges = []
+    locate, rotation = _locator(page), page.get_rotation()
     with closing(page.get_textpage()) as layer:
         codes = (raw.FPDFText_GetUnicode(layer, index) for index in range(layer.count_chars()))
         text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
         for word in re.finditer(r"\S+", text):
             first, last = (layer.get_charbox(i, loose=True) for i in (word.start(), word.end() - 1))
             edges = _spanning(first, last)
-            if runs and text[word.start() - 1] not in "\r\n" and _adjacent(runs[-1][1], edges):
-                runs[-1] = f"{runs[-1][0]} {word[0]}", _spanning(runs[-1][1], edges)
+            if runs and text[word.start() - 1] not in "\r\n" and _adjacent(span, edges):
+                span = _spanning(span, edges)
             else:
-                runs.append((word[0], edges))
-    locate = _locator(page)
-    return tuple(Line(_clean(words), Box.around([locate(*e[:2]), locate(*e[2:])])) for words, e in runs)
+                slant = math.degrees(raw.FPDFText_GetCharAngle(layer, word.start()))
+                runs.append(([], round(-(slant + rotation) / 90) % 4))
+                span = edges
+            runs[-1][0].append(Word(_clean(word[0]), locate(edges)))
+    return tuple(Line.of(words, turns) for words, turns in runs)
 
 
-def _spanning(a: list[float], b: list[float]) -> list[float]:
+def _spanning(a: Edges, b: Edges) -> Edges:
     return [min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])]
 
 
-def _adjacent(run: list[float], word: list[float]) -> bool:
+def _adjacent(run: Edges, word: Edges) -> bool:
     gap = max(word[0] - run[2], run[0] - word[2], word[1] - run[3], run[1] - word[3])
     return gap < COLUMN_GAP * min(word[3] - word[1], max(word[2] - word[0], run[2] - run[0]))
 
 
-def _clean(words: str) -> str:
+def _clean(word: str) -> str:
     """Join surrogate pairs, undo ligatures and drop PDFium's mark for a hyphenated word."""
-    joined = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if word.isascii() and word.isprintable():
+        return word
+    joined = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return unicodedata.normalize("NFKC", re.sub("[\x02\ufffe]", "", joined))
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from sortroom.findings import Box, Finding
-from sortroom.pages import Page, Pixels
+from sortroom.imaging import Pixels
+from sortroom.pages import Page
 
 INKS = {
     "sender": "#0a7d36",

@@ -17,7 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sortroom.findings import Box
-from sortroom.ocr import Pixels, Region
+from sortroom.imaging.pixels import Pixels
+from sortroom.imaging.region import Region
 
 DPI = 150
 _PAPER_WINDOW = 11  # wider than the stroke of a bold heading

@@ -1,4 +1,4 @@
-"""The logo paper's experiment: python -m benchmarks.logo_paper DATA/colour-logos
+"""Jabber's experiment: python -m benchmarks.logo_classifier DATA/colour-logos
 
 50 classes with one training sample each, and 123 noisy and relit test images. The test images share no
 code and no formula with the training copies, which get blur, linear gain and additive grain.
@@ -16,7 +16,7 @@ from skimage.exposure import adjust_gamma
 from skimage.util import random_noise
 
 from benchmarks.logo_office import labels
-from sortroom_logo import paper
+from sortroom_logo.classifier import NaiveBayes, describe
 
 CLASSES, TESTS, PUBLISHED = 50, 123, 0.90243
 
@@ -47,7 +47,7 @@ def noisy(image: Image.Image, chance: random.Random) -> Image.Image:
 def accuracy(logos: list[Image.Image], seed: int) -> float:
     chance = random.Random(seed)
     classes = chance.sample(logos, CLASSES)
-    classifier = paper.NaiveBayes(np.array([paper.describe(np.array(logo)) for logo in classes]))
+    classifier = NaiveBayes(np.array([describe(np.array(logo)) for logo in classes]))
     right = 0
     for test in range(TESTS):
         image = noisy(relit(classes[test % CLASSES], chance), chance)
@@ -63,9 +63,7 @@ def main() -> None:
     logos = [Image.open(options.folder / row["file"]).convert("RGB") for row in labels(options.folder)]
     results = [accuracy(logos, seed) for seed in options.seeds]
     print(*(f"{result:.1%}" for result in results))
-    print(
-        f"mean {statistics.mean(results):.1%}, lowest {min(results):.1%}; the paper reports {PUBLISHED:.3%}"
-    )
+    print(f"mean {statistics.mean(results):.1%}, lowest {min(results):.1%}; Jabber reports {PUBLISHED:.3%}")
 
 
 if __name__ == "__main__":

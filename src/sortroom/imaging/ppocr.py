@@ -17,10 +17,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sortroom.findings import Box, Line
-
-Pixels = NDArray[Any]
-"""A grey or RGB picture of 8-bit values."""
+from sortroom.imaging.pixels import Pixels
+from sortroom.imaging.region import Region
 
 _DETECTOR = "PP-OCRv6_det_small.onnx"
 _RECOGNISER = "PP-OCRv6_rec_small.onnx"
@@ -35,11 +33,8 @@ _CLASSIFIER_WIDTH = 192
 # PP-OCR's published post-processing settings: probabilities, and a ratio of area to perimeter.
 _TEXT_PROBABILITY = 0.3
 _REGION_PROBABILITY = 0.5
-_LINE_CONFIDENCE = 0.5
 _UNCLIP_RATIO = 1.6
 
-_PAGE_SIDE = 1120  # pixels: about 100 dpi on a letter, where 8-point print is still found
-_PAGE_SQUEEZE = 0.75  # print reads as well at three quarters of its width, for less work
 _WIDEST_STRIP = 3200  # pixels: bounds the memory that a ruled line taken for text can use
 _SPACE_STEPS = 1.9  # times the usual step between characters: a space makes it about two
 _SPACE_EXTRA = 3  # steps: a doubled digit takes up to two more than usual with no space at all
@@ -47,63 +42,8 @@ _TURN_VOTERS = 12  # lines that vote on which way up a page is
 _CLEAR_LEAD = 2.5  # votes: three sure lines end the count
 _SURE = 0.98  # probability of a character; print read upside down seldom reaches it
 _TURN_READINGS = 2  # lines read both ways before a page is turned over
-
-
-@dataclass(frozen=True)
-class Region:
-    """A rectangle round one line of text, in pixels. It reads along `angle`, degrees clockwise."""
-
-    x: float
-    y: float
-    length: float
-    height: float
-    angle: float = 0.0
-
-    @classmethod
-    def around(cls, points: NDArray[Any]) -> Region:
-        """Return the smallest region that holds the points, reading along its long side."""
-        (x, y), (length, height), angle = cv2.minAreaRect(points)
-        if height > length:
-            length, height, angle = height, length, angle + 90
-        return cls(x, y, length, height, (angle + 45) % 180 - 45)
-
-    @property
-    def axes(self) -> NDArray[np.float64]:
-        """Unit vectors along the line and down across it."""
-        cos, sin = np.cos(np.radians(self.angle)), np.sin(np.radians(self.angle))
-        return np.array([[cos, sin], [-sin, cos]])
-
-    @property
-    def corners(self) -> NDArray[np.float64]:
-        """The corners, clockwise from the top left of the text."""
-        signs = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-        offsets = (signs * (self.length / 2, self.height / 2)) @ self.axes
-        return np.asarray(offsets + np.array([self.x, self.y]), dtype=np.float64)
-
-    def grown(self, along: float, across: float) -> Region:
-        """Return the region with a margin, in pixels, on each side."""
-        length, height = self.length + 2 * along, self.height + 2 * across
-        return Region(self.x, self.y, length, height, self.angle)
-
-    def scaled(self, factor: float) -> Region:
-        """Return the same place in a picture `factor` times as large."""
-        sizes = (self.x, self.y, self.length, self.height)
-        x, y, length, height = (size * factor for size in sizes)
-        return Region(x, y, length, height, self.angle)
-
-    def turned(self, quarters: int) -> Region:
-        """Return the same place, read in a direction some quarter turns further clockwise."""
-        length, height = (self.height, self.length) if quarters % 2 else (self.length, self.height)
-        return Region(self.x, self.y, length, height, (self.angle + 90 * quarters + 45) % 360 - 45)
-
-    def part(self, start: float, end: float) -> Region:
-        """Return the stretch between two fractions of the length."""
-        x, y = self.axes[0] * self.length * ((start + end) / 2 - 0.5)
-        return Region(self.x + x, self.y + y, self.length * (end - start), self.height, self.angle)
-
-    def box(self, image: Pixels) -> Box:
-        """Return the upright box round the region, in fractions of the picture."""
-        return Box.around(self.corners / (image.shape[1], image.shape[0]))
+_OVERHANG = 0.8  # steps between characters, from the middle of the last one to a little past its edge
+_DECIMALS = 4  # of a probability or an offset: more would only lengthen what is stored
 
 
 @dataclass(frozen=True)
@@ -125,8 +65,14 @@ class Reading:
         pairs = zip(self.text, self.probabilities, strict=True)
         return sum(character.isalnum() and probability >= _SURE for character, probability in pairs)
 
+    def place(self, line: Region, start: int, end: int) -> Region:
+        """Return the part of the line that was read which `text[start:end]` takes up."""
+        offsets = self.offsets
+        overhang = _OVERHANG * (offsets[-1] - offsets[0]) / (len(offsets) - 1) if len(offsets) > 1 else 1
+        return line.part(max(offsets[start] - overhang, 0), min(offsets[end - 1] + overhang, 1))
 
-def detect(image: Pixels, longest: int = _PAGE_SIDE) -> list[Region]:
+
+def detect(image: Pixels, longest: int) -> list[Region]:
     """Find lines of text, looking at the picture with its longer side at `longest` pixels."""
     size = np.array(image.shape[1::-1])
     strides = np.maximum(np.round(size * longest / size.max() / _DETECTOR_STRIDE), 1)
@@ -150,8 +96,14 @@ def cut(image: Pixels, region: Region, squeeze: float = 1.0) -> Pixels:
     placement = np.column_stack([*region.axes, region.corners[0]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     level = cv2.warpAffine(image, placement, (length, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    steps = round(length / height * STRIP_HEIGHT * squeeze / _STEP_WIDTH)
-    return _resized(level, min(max(steps, 2) * _STEP_WIDTH, _WIDEST_STRIP), STRIP_HEIGHT)
+    return _resized(level, strip_width(region, squeeze), STRIP_HEIGHT)
+
+
+def strip_width(region: Region, squeeze: float = 1.0) -> int:
+    """Return the width in pixels of the strip that `cut` makes."""
+    shape = max(round(region.length), 1) / max(round(region.height), 1)
+    steps = round(shape * STRIP_HEIGHT * squeeze / _STEP_WIDTH)
+    return min(max(steps, 2) * _STEP_WIDTH, _WIDEST_STRIP)
 
 
 def recognise(strip: Pixels, alphabet: str | None = None) -> Reading:
@@ -166,7 +118,11 @@ def recognise(strip: Pixels, alphabet: str | None = None) -> Reading:
     if not read:
         return Reading("")
     text, probabilities, places = zip(*(read if alphabet else _spaced(read)), strict=True)
-    return Reading("".join(text), probabilities, tuple((place + 0.5) / len(steps) for place in places))
+    return Reading(
+        "".join(text),
+        tuple(round(probability, _DECIMALS) for probability in probabilities),
+        tuple(round((place + 0.5) / len(steps), _DECIMALS) for place in places),
+    )
 
 
 def is_upside_down(image: Pixels, regions: list[Region]) -> bool:
@@ -182,21 +138,9 @@ def is_upside_down(image: Pixels, regions: list[Region]) -> bool:
     # The classifier is quick, but capitals and faded print fool it: the recogniser has the last word.
     samples = [_middle(region) for region in voters[:_TURN_READINGS]]
     upright, inverted = (
-        sum(recognise(cut(image, sample.turned(quarters))).legibility for sample in samples)
-        for quarters in (0, 2)
+        sum(recognise(cut(image, sample.turned(turns))).legibility for sample in samples) for turns in (0, 2)
     )
     return inverted > upright
-
-
-def read_lines(image: Pixels) -> list[Line]:
-    """Read a whole page, whichever way up it lies. Boxes are in fractions of the picture."""
-    regions = _facing_forward(image, detect(image, min(_PAGE_SIDE, 2 * max(image.shape[:2]))))
-    readings = ((region, recognise(cut(image, region, _PAGE_SQUEEZE))) for region in regions)
-    return [
-        Line(reading.text.strip(), region.box(image), reading.confidence)
-        for region, reading in readings
-        if reading.text.strip() and reading.confidence >= _LINE_CONFIDENCE
-    ]
 
 
 def _spaced(read: list[tuple[str, float, float]]) -> list[tuple[str, float, float]]:
@@ -209,35 +153,6 @@ def _spaced(read: list[tuple[str, float, float]]) -> list[tuple[str, float, floa
             spaced.append((" ", probability, (start + end) / 2))
         spaced.append((after, probability, end))
     return spaced
-
-
-def _facing_forward(image: Pixels, regions: list[Region]) -> list[Region]:
-    """Point each region the way its text runs, and put them in reading order."""
-    level = [region for region in regions if region.angle < 45]
-    standing = [region for region in regions if region.angle >= 45]
-    main, others = sorted((level, standing), key=lambda group: -sum(r.length for r in group))
-    if not main:
-        return []
-    if is_upside_down(image, main):
-        main = [region.turned(2) for region in main]
-    leader = max(main, key=lambda region: region.length)
-    for region in others:
-        if region.length < 2 * region.height:  # a lone character, taller than it is wide
-            main.append(region.turned(round((leader.angle - region.angle) / 90)))
-        else:
-            main.append(region.turned(2 * is_upside_down(image, [region])))
-    return _in_reading_order(main, leader.axes)
-
-
-def _in_reading_order(regions: list[Region], axes: NDArray[np.float64]) -> list[Region]:
-    along, down = ({r: float(axis @ (r.x, r.y)) for r in regions} for axis in axes)
-    rows: list[list[Region]] = []
-    for region in sorted(regions, key=down.__getitem__):
-        if rows and down[region] - down[rows[-1][0]] < min(region.height, rows[-1][0].height) / 2:
-            rows[-1].append(region)
-        else:
-            rows.append([region])
-    return [region for row in rows for region in sorted(row, key=along.__getitem__)]
 
 
 def _upside_down_probability(image: Pixels, region: Region) -> float:

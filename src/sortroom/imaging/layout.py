@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -10,13 +11,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from sortroom_timestamp.paper.phrases import DPI, Phrase, find_phrases
+from sortroom.findings import Line
+from sortroom.imaging.phrases import DPI, Phrase, find_glyphs, find_phrases
+from sortroom.imaging.pixels import Pixels
 
-SLIP_INCHES = 4.5  # till rolls are at most 112 mm wide
-COLUMN_INCHES = 3.7  # the print on them
+_SLIP_INCHES = 4.5  # till rolls are at most 112 mm wide
+_COLUMN_INCHES = 3.7  # the print on them
 _SLIP_TALL = 0.7  # share of tall glyphs: tills print capitals and digits
 _SLIP_LENGTH = 45  # capital heights: the widest roll, whatever resolution the file claims
-SLIP_LINES = 12  # fewer, in a narrow column, are the closing lines of a letter
+_SLIP_LINES = 12  # fewer, in a narrow column, are the closing lines of a letter
 _PROSE_LENGTH = 36  # capital heights: about fifty characters
 _PROSE_TALL = 0.75  # the largest share of tall glyphs in lower-case text
 _LINE_GAP = 1.5  # capital heights of paper between the lines of one paragraph, at most
@@ -27,15 +30,23 @@ _SMALL_PRINT = 0.85  # of the usual size: a letterhead's long lines are not runn
 _SKEW_LINES = 7
 _LEVEL_SPREAD = 1.7  # capital heights from the top to the bottom of a level phrase, with its descenders
 _CLUTTER = 400  # glyphs: more than a signature, a logo and some specks
+_USUAL_HEIGHTS = (9, 26)  # pixels of a glyph: outside these, the file misstates its resolution
+_BEST_HEIGHT = 14  # pixels
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """The glyphs of a page whose lines run level, with its size in pixels."""
+    """The glyphs of a page whose lines run level, with its size in pixels at `dpi`."""
 
     glyphs: NDArray[Any]
     height: int
     width: int
+    dpi: float
+
+    @classmethod
+    def of(cls, ink: Pixels, dpi: float) -> Layout:
+        """Lay out what `find_ink` has marked."""
+        return cls(find_glyphs(ink), ink.shape[0], ink.shape[1], dpi)
 
     @cached_property
     def phrases(self) -> list[Phrase]:
@@ -46,13 +57,21 @@ class Layout:
         """The phrases that are surely print."""
         return [p for p in self.phrases if len(p.glyphs) >= _WORD_GLYPHS and p.is_regular]
 
+    @cached_property
+    def printed(self) -> int:
+        """How many of the glyphs are in print."""
+        return sum(len(phrase.glyphs) for phrase in self.print)
+
     @property
-    def glyph_height(self) -> float | None:
-        """The height of the usual glyph, with each counted by its size so that specks have little say."""
+    def better_dpi(self) -> float | None:
+        """The resolution at which to look again, if the glyphs' size shows that the stated one is wrong."""
         if not len(self.glyphs):
             return None
         _, _, widths, heights = self.glyphs.T
-        return float(np.quantile(heights, 0.5, weights=np.minimum(widths, heights), method="inverted_cdf"))
+        weights = np.minimum(widths, heights)  # so that specks have little say
+        usual = float(np.quantile(heights, 0.5, weights=weights, method="inverted_cdf"))
+        is_odd = usual > _USUAL_HEIGHTS[1] or (usual < _USUAL_HEIGHTS[0] and self.is_slip)
+        return self.dpi * _BEST_HEIGHT / usual if is_odd else None
 
     @cached_property
     def usual_size(self) -> float:
@@ -63,13 +82,13 @@ class Layout:
     @cached_property
     def is_slip(self) -> bool:
         """Whether it is a receipt or ticket: narrow paper, or a narrow column on the scanner's glass."""
-        if self.width <= SLIP_INCHES * DPI:
+        if self.width <= _SLIP_INCHES * DPI:
             return True
-        if len(self.print) < SLIP_LINES:
+        if len(self.print) < _SLIP_LINES:
             return False
         width = max(p.right for p in self.print) - min(p.left for p in self.print)
         height = max(p.bottom for p in self.print) - min(p.top for p in self.print)
-        is_narrow = width <= COLUMN_INCHES * DPI or self.width <= _SLIP_LENGTH * self.usual_size
+        is_narrow = width <= _COLUMN_INCHES * DPI or self.width <= _SLIP_LENGTH * self.usual_size
         tall = float(np.mean([p.tall_share for p in self.print]))
         return is_narrow and height >= width and tall >= _SLIP_TALL
 
@@ -102,8 +121,7 @@ class Layout:
     @property
     def is_cluttered(self) -> bool:
         """Whether so many marks are not print that phrases cannot be relied on."""
-        printed = sum(len(phrase.glyphs) for phrase in self.print)
-        return len(self.glyphs) - printed > max(printed, _CLUTTER)
+        return len(self.glyphs) - self.printed > max(self.printed, _CLUTTER)
 
     def is_in_body(self, phrase: Phrase) -> bool:
         """Tell whether a phrase lies below the start of the first paragraph."""
@@ -133,11 +151,6 @@ class Layout:
             np.sum((abs(left - phrase.left) < phrase.size) & (abs(top - phrase.top) < _BLOCK * phrase.size))
         )
 
-    def turned_over(self) -> Layout:
-        """Return the layout of the page turned half round."""
-        corners = (self.width, self.height) - self.glyphs[:, :2] - self.glyphs[:, 2:]
-        return Layout(np.hstack([corners, self.glyphs[:, 2:]]), self.height, self.width)
-
     @cached_property
     def _body_top(self) -> int:
         return next((line.top for line in self._prose if self.in_paragraph(line)), self.height)
@@ -152,3 +165,9 @@ class Layout:
             p for p in self.print if p.length >= _PROSE_LENGTH and p.size >= _SMALL_PRINT * self.usual_size
         )
         return [phrase for phrase in long if phrase.tall_share <= _PROSE_TALL]
+
+
+def lines_make_slip(lines: Sequence[Line], width: float) -> bool:
+    """`Layout.is_slip` for lines that are already read, on an upright page so many inches wide."""
+    column = width * (max(line.box.right for line in lines) - min(line.box.x for line in lines))
+    return width <= _SLIP_INCHES or (column <= _COLUMN_INCHES and len(lines) >= _SLIP_LINES)

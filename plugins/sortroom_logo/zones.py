@@ -21,10 +21,10 @@ WORD_GAP = 0.6
 SMALLEST_HEIGHT, SMALLEST_SIZE = 1.5, 3.0
 # Share of the page that a logo covers at the most.
 LARGEST_SHARE = 0.3
-# The tallest pieces that regions are grown from, and the regions kept. Both only bound the work.
-MOST_SEEDS, MOST_REGIONS = 24, 20
-# Intersection over union above which two regions are one.
-SAME_REGION = 0.85
+# The tallest pieces that zones are grown from, and the zones kept. Both only bound the work.
+MOST_SEEDS, MOST_ZONES = 24, 20
+# Intersection over union above which two zones are one.
+SAME_ZONE = 0.85
 # In text, strips this wide show less than this share of their ink in bands taller than a line.
 STRIP, TALL_SHARE, LINE_HEIGHT = 8, 0.2, 1.8
 # What is left of the weight of text. It is still searched, as a small word mark looks the same.
@@ -43,7 +43,7 @@ OFF_CENTRE, CENTRE_PRIORS = (0.03, 0.08), (1.0, 0.6)
 
 
 @dataclass(frozen=True)
-class Region:
+class Zone:
     rect: Rect
     weight: float
     """How much it looks like a logo, wherever it is. Body text stays under 1, a bold emblem nears 8."""
@@ -53,47 +53,47 @@ class Region:
     """Whether it is nothing but lines of ordinary type."""
 
 
-def find_regions(pieces: Pieces) -> list[Region]:
+def find_zones(pieces: Pieces) -> list[Zone]:
     """Likely logos, best first. They overlap: an emblem comes both alone and with its word mark."""
     smallest, largest = (SMALLEST_SIZE * pieces.glyph) ** 2, LARGEST_SHARE * pieces.mask.size
     weights = {rect: _weight(rect, pieces) for rect in _rects(pieces) if smallest <= rect.area <= largest}
     scores = {rect: weight * _prior(rect, pieces) for rect, weight in weights.items()}
-    regions = []
-    for rect in sorted(scores, key=lambda rect: (-scores[rect], rect))[: 2 * MOST_REGIONS]:
+    zones = []
+    for rect in sorted(scores, key=lambda rect: (-scores[rect], rect))[: 2 * MOST_ZONES]:
         is_text = _is_text(rect, pieces)
         share = TEXT_WEIGHT if is_text else 1
-        regions.append(Region(rect, share * weights[rect], share * scores[rect], is_text))
-    kept: list[Region] = []
-    for region in sorted(regions, key=lambda r: (-r.score, r.rect)):
-        if len(kept) < MOST_REGIONS and all(region.rect.overlap(k.rect) < SAME_REGION for k in kept):
-            kept.append(region)
+        zones.append(Zone(rect, share * weights[rect], share * scores[rect], is_text))
+    kept: list[Zone] = []
+    for zone in sorted(zones, key=lambda r: (-r.score, r.rect)):
+        if len(kept) < MOST_ZONES and all(zone.rect.overlap(k.rect) < SAME_ZONE for k in kept):
+            kept.append(zone)
     return kept
 
 
-def apart(regions: list[Region], count: int, taken: tuple[Rect, ...] = ()) -> list[Region]:
-    """The first regions that do not lie mostly inside an earlier one, or inside one that is `taken`."""
-    chosen: list[Region] = []
-    for region in regions:
+def apart(zones: list[Zone], count: int, taken: tuple[Rect, ...] = ()) -> list[Zone]:
+    """The first zones that do not lie mostly inside an earlier one, or inside one that is `taken`."""
+    chosen: list[Zone] = []
+    for zone in zones:
         earlier = (*taken, *(other.rect for other in chosen))
-        if len(chosen) < count and all(region.rect.share_in(rect) < 0.7 for rect in earlier):
-            chosen.append(region)
+        if len(chosen) < count and all(zone.rect.share_in(rect) < 0.7 for rect in earlier):
+            chosen.append(zone)
     return chosen
 
 
-def longer_name(rect: Rect, regions: list[Region], pieces: Pieces) -> Region | None:
-    """The region in which the words in `rect` go on, in type of the same height and weight."""
+def longer_name(rect: Rect, zones: list[Zone], pieces: Pieces) -> Zone | None:
+    """The zone in which the words in `rect` go on, in type of the same height and weight."""
     length, height = max(rect.width, rect.height), min(rect.width, rect.height)
     if length < NAME_LENGTH * height:
         return None
     mass = cv2.countNonZero(rect.cut(pieces.mask))
-    for region in regions:
-        line = region.rect
+    for zone in zones:
+        line = zone.rect
         more = max(line.width, line.height) - length
         in_line = rect.share_in(line) > 0.9 and min(line.width, line.height) < (1 + SAME_TYPE) * height
         if in_line and more > FURTHER_WORD * height:
             further = cv2.countNonZero(line.cut(pieces.mask)) - mass
             if abs(further / more - mass / length) < SAME_TYPE * mass / length:
-                return region
+                return zone
     return None
 
 
@@ -103,16 +103,14 @@ def _rects(pieces: Pieces) -> set[Rect]:
     for bridge in BRIDGES:
         reach = bridge * pieces.glyph / 2
         levels.append(2 * _blobs(closed(half, reach + 1, reach + 1)))
-    order = [1, 0, 3, 2] if pieces.sideways else [0, 1, 2, 3]
     found = set()
     for level in levels:
-        boxes = level[:, order]
-        boxes = boxes[np.argsort(boxes[:, 0], kind="stable")]
+        boxes = level[np.argsort(level[:, 0], kind="stable")]
         heights = boxes[:, 3] - boxes[:, 1]
         for index in np.argsort(-heights, kind="stable")[:MOST_SEEDS]:
             if heights[index] >= SMALLEST_HEIGHT * pieces.glyph:
-                found.add(Rect(*boxes[index, order].tolist()))
-                found.add(Rect(*_word(boxes[index], boxes, heights)[order].tolist()))
+                found.add(Rect(*boxes[index].tolist()))
+                found.add(Rect(*_word(boxes[index], boxes, heights).tolist()))
     return found
 
 
@@ -140,7 +138,6 @@ def _word(seed: Array, boxes: Array, heights: Array) -> Array:
 def _is_text(rect: Rect, pieces: Pieces) -> bool:
     """Look for rows of paper between lines, in strips so narrow that skew does not close them."""
     inside = rect.cut(pieces.mask).astype(np.float32)
-    inside = np.ascontiguousarray(inside.T) if pieces.sideways else inside
     strips = max(1, round(inside.shape[1] / (STRIP * pieces.glyph)))
     rows = cv2.resize(inside, (strips, len(inside)), interpolation=cv2.INTER_AREA)
     inked = np.pad((rows > 0.15 * rows.max(axis=0)).astype(np.uint8), ((1, 1), (0, 0)))
@@ -162,8 +159,7 @@ def _weight(rect: Rect, pieces: Pieces) -> float:
     # A punch hole or a blot has hardly more edge than its box.
     intricacy = float(np.interp(edge / (2 * (rect.width + rect.height)), (1.0, 1.8), (0.3, 1.0)))
     # Logos are wide or square. Streaks and shadows run down the page.
-    upright = rect.width / rect.height if pieces.sideways else rect.height / rect.width
-    shape = float(np.interp(upright, (1.6, 2.6), (1.0, 0.3)))
+    shape = float(np.interp(rect.height / rect.width, (1.6, 2.6), (1.0, 0.3)))
     return bulk * breadth * unlike_text * density * intricacy * shape * _isolation(rect, mass, pieces)
 
 
@@ -181,6 +177,5 @@ def _isolation(rect: Rect, mass: int, pieces: Pieces) -> float:
 def _prior(rect: Rect, pieces: Pieces) -> float:
     height, width = pieces.mask.shape
     x, y = rect.centre
-    depth = min(x, width - x) / width if pieces.sideways else y / height
-    off_centre = abs((y / height if pieces.sideways else x / width) - 0.5)
-    return float(np.interp(depth, DEPTHS, DEPTH_PRIORS) * np.interp(off_centre, OFF_CENTRE, CENTRE_PRIORS))
+    by_depth = np.interp(y / height, DEPTHS, DEPTH_PRIORS)
+    return float(by_depth * np.interp(abs(x / width - 0.5), OFF_CENTRE, CENTRE_PRIORS))

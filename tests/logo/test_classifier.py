@@ -3,11 +3,11 @@ import random
 import numpy as np
 import pytest
 
+from benchmarks.logo_classifier import noisy, relit
 from benchmarks.logo_office import Office
-from benchmarks.logo_paper import noisy, relit
 from benchmarks.logo_stationery import company, letter
 from sortroom.specimens import logo
-from sortroom_logo import paper
+from sortroom_logo.classifier import NaiveBayes, colour_features, describe
 from sortroom_logo.runlength import FEATURES, run_length_features, run_length_matrix
 
 TABLE_1 = np.array([[1, 2, 3, 4], [1, 3, 4, 4], [3, 2, 2, 2], [4, 1, 4, 1]])
@@ -45,12 +45,12 @@ def test_the_seven_features_of_table_2():
 def test_colour_features_are_the_lab_chroma_of_four_parts():
     picture = np.full((128, 128, 3), 255, np.uint8)
     picture[:64, 64:] = (255, 0, 0)
-    assert paper.colour_features(picture) == pytest.approx([0, 0, 80.09, 67.2] + [0] * 12, abs=0.05)
+    assert colour_features(picture) == pytest.approx([0, 0, 80.09, 67.2] + [0] * 12, abs=0.05)
 
 
 def test_one_sample_a_class_classifies_noisy_and_relit_logos():
     logos = [letter(logo(company(number))).crop((110, 35, 450, 150)) for number in range(6)]
-    classifier = paper.NaiveBayes(np.array([paper.describe(np.array(image)) for image in logos]))
+    classifier = NaiveBayes(np.array([describe(np.array(image)) for image in logos]))
     chance = random.Random(0)
     posteriors = [classifier.posteriors(np.array(noisy(relit(image, chance), chance))) for image in logos]
     assert np.argmax(posteriors, axis=1).tolist() == list(range(6))

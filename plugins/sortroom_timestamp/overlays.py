@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from sortroom.findings import Box, Line
+from sortroom import Box, Line
 from sortroom_timestamp.stamp import Stamp
 
 _KINDS = {
@@ -32,7 +32,7 @@ class Overlays:
     def moved(self, move: Callable[[Box], Box]) -> Overlays:
         """Return the same with every box mapped to another frame."""
         stamp = self.stamp and replace(self.stamp, box=move(self.stamp.box))
-        credits = [(kind, replace(line, box=move(line.box))) for kind, line in self.credits]
+        credits = [(kind, line.moved(move)) for kind, line in self.credits]
         return Overlays(stamp, credits, self.shows_a_page)
 
 

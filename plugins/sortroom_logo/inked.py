@@ -1,20 +1,19 @@
-"""One page as the logo methods see it."""
+"""One page as the logo methods see it: upright, and as ink."""
 
 from functools import cached_property
 from math import sqrt
 
 import cv2
 
-from sortroom.findings import Box
-from sortroom.pages import Page
-from sortroom.pages.channels import darkest_channel
+from sortroom import Box, Page
+from sortroom.imaging import Orientation, Upright, darkest_channel
 
 from . import poses
 from .background import page_ink, reverse_dark_panels
 from .colours import on_white
 from .ink import Array, Rect
 from .pieces import Pieces
-from .regions import Region, find_regions
+from .zones import Zone, find_zones
 
 # The working view. At this resolution a logo half an inch wide still fills most of a template.
 DPI = 120
@@ -22,33 +21,36 @@ DPI = 120
 LARGEST_VIEW = 1_750_000
 
 
-class Sheet:
-    def __init__(self, tones: Array, rgb: Array | None = None) -> None:
+class InkedPage:
+    def __init__(self, tones: Array, rgb: Array | None = None, upright: Upright | None = None) -> None:
+        """`upright` is the view that the pixels come from, unless they were made up."""
         self.ink = page_ink(tones)
         self._dark_panels = reverse_dark_panels(self.ink)
         self.rgb = rgb
+        self._upright = upright
+        self.orientation = upright.orientation if upright else Orientation()
 
     @classmethod
-    def of(cls, page: Page) -> "Sheet":
-        dpi = min(DPI, sqrt(LARGEST_VIEW / (page.inches[0] * page.inches[1])))
+    def of(cls, page: Page) -> "InkedPage":
+        dpi, upright = min(DPI, sqrt(LARGEST_VIEW / (page.inches[0] * page.inches[1]))), page.upright
         if not page.is_colour:
-            return cls(page.grey(dpi=dpi))
-        rgb = page.colour(dpi=dpi)
-        return cls(darkest_channel(rgb), rgb)
+            return cls(upright.grey(dpi=dpi), None, upright)
+        rgb = upright.colour(dpi=dpi)
+        return cls(darkest_channel(rgb), rgb, upright)
 
     @cached_property
     def pieces(self) -> Pieces:
         return Pieces(self.ink)
 
     @cached_property
-    def regions(self) -> list[Region]:
-        return find_regions(self.pieces)
+    def zones(self) -> list[Zone]:
+        return find_zones(self.pieces)
 
     def box(self, rect: Rect) -> Box:
+        """Where a rectangle lies on the page as displayed."""
         height, width = self.ink.shape
-        return Box.around(
-            [(rect.left / width, rect.top / height), (rect.right / width, rect.bottom / height)]
-        )
+        box = Box.around([(rect.left / width, rect.top / height), (rect.right / width, rect.bottom / height)])
+        return self._upright.to_displayed(box) if self._upright else box
 
     def is_reversed(self, rect: Rect) -> bool:
         """Whether the print there is white on a dark band."""

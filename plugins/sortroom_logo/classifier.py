@@ -14,7 +14,7 @@ from .runlength import run_length_features, run_length_matrix
 
 # Pixels: section 7.A.
 SIDE = 128
-# The paper does not say. With 256 levels, the least noise would end every run.
+# The article does not say. With 256 levels, the least noise would end every run.
 GREY_LEVELS = 8
 # Altered copies of the one sample, from which its variances are estimated.
 COPIES = 24
@@ -73,7 +73,7 @@ def _standard(rgb: Array) -> Array:
 
 
 def _cleaned(rgb: Array) -> Array:
-    """Not in the paper: remove specks, which cut runs short, and divide by the light on the paper."""
+    """Not in the article: remove specks, which cut runs short, and divide by the light on the paper."""
     rgb = cv2.medianBlur(rgb, 3)
     light = cv2.blur(closed(rgb.max(axis=2), SIDE / 3, SIDE / 3), (9, 9))
     return cv2.divide(rgb, cv2.merge([light] * 3), scale=255)

@@ -1,0 +1,127 @@
+"""The one place that finds which way up a page is, and the view of the page set upright and level."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Protocol
+
+from sortroom.findings import Box, Line
+from sortroom.imaging.layout import Layout
+from sortroom.imaging.orientation import (
+    Orientation,
+    Size,
+    tilted,
+    tilted_box,
+    tilted_size,
+    turned,
+    turned_box,
+)
+from sortroom.imaging.phrases import DPI, find_ink, lies_sideways
+from sortroom.imaging.pixels import Pixels
+from sortroom.imaging.ppocr import is_upside_down
+
+_VOTERS = 8  # phrases offered to the vote on which way up the page is
+_FEWEST_LINES = 3  # of print: specks and drawings make up fewer
+_MOSTLY = 0.5  # of the glyphs in print: with fewer, the lines may run the other way
+_LEVEL_ENOUGH = 3.0  # degrees: readers follow a gentler slope, and tilting the pixels would blur them
+
+
+class Displayed(Protocol):
+    """A page as it is displayed."""
+
+    @property
+    def inches(self) -> Size: ...
+    @property
+    def dpi(self) -> float: ...
+    def grey(self, *, dpi: float | None = None) -> Pixels: ...
+    def colour(self, *, dpi: float | None = None) -> Pixels: ...
+
+
+class Upright:
+    """A page turned so that its lines run level and from the top down. The arrays are read-only."""
+
+    def __init__(self, page: Displayed, orientation: Orientation) -> None:
+        self.orientation = orientation
+        self._page = page
+        self._views: dict[tuple[int, ...], Pixels] = {}
+        self._is_moved = bool(orientation.turns or orientation.degrees)
+        width, height = page.inches
+        self._turned_inches = (height, width) if orientation.turns % 2 else (width, height)
+        self.inches = tilted_size(self._turned_inches, orientation.degrees)
+
+    @classmethod
+    def from_layer(cls, page: Displayed, layer: Sequence[Line]) -> "Upright":
+        """Turned as most of its text layer runs, which takes no pixels."""
+        characters = Counter[int]()
+        for line in layer:
+            characters[line.turns] += len(line.text) - 1  # a lone character runs no way
+        return cls(page, Orientation(characters.most_common(1)[0][0], is_sure=True))
+
+    @classmethod
+    def from_pixels(cls, page: Displayed) -> "Upright":
+        """Turned as its longest lines of print read."""
+        layout, turns = _along_the_lines(page, DPI)
+        if dpi := layout.better_dpi:
+            layout, turns = _along_the_lines(page, dpi)
+        longest = sorted(layout.print, key=lambda phrase: len(phrase.glyphs), reverse=True)[:_VOTERS]
+        grey = turned(page.grey(dpi=layout.dpi), turns)
+        turns += 2 * is_upside_down(grey, [phrase.region for phrase in longest])
+        is_sure = len(layout.print) >= _FEWEST_LINES and not layout.is_cluttered
+        degrees = round(-layout.skew, 2) if is_sure and abs(layout.skew) > _LEVEL_ENOUGH else 0.0
+        upright = cls(page, Orientation(turns, degrees, is_sure))
+        if not upright._is_moved:
+            upright.layout = layout
+        return upright
+
+    @property
+    def dpi(self) -> float:
+        """The finest resolution on offer."""
+        return self._page.dpi
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Its phrases, in the pixels of `grey(dpi=layout.dpi)`."""
+        layout = Layout.of(find_ink(self.grey(dpi=DPI)), DPI)
+        return Layout.of(find_ink(self.grey(dpi=dpi)), dpi) if (dpi := layout.better_dpi) else layout
+
+    def grey(self, *, dpi: float | None = None) -> Pixels:
+        """In grey at `dpi`, or else as fine as it is."""
+        return self._view(self._page.grey(dpi=dpi))
+
+    def colour(self, *, dpi: float | None = None) -> Pixels:
+        """The same in RGB."""
+        return self._view(self._page.colour(dpi=dpi))
+
+    def to_displayed(self, box: Box) -> Box:
+        """Where a box on this view lies on the page as displayed, as findings give it."""
+        sloping = tilted_box(box, -self.orientation.degrees, self.inches, self._turned_inches)
+        return turned_box(sloping, -self.orientation.turns)
+
+    def from_displayed(self, box: Box) -> Box:
+        """Where a box on the page as displayed lies on this view."""
+        sloping = turned_box(box, self.orientation.turns)
+        return tilted_box(sloping, self.orientation.degrees, self._turned_inches, self.inches)
+
+    def line_to_displayed(self, line: Line) -> Line:
+        return line.moved(self.to_displayed, -self.orientation.turns) if self._is_moved else line
+
+    def line_from_displayed(self, line: Line) -> Line:
+        return line.moved(self.from_displayed, self.orientation.turns) if self._is_moved else line
+
+    def _view(self, displayed: Pixels) -> Pixels:
+        if displayed.shape not in self._views:
+            view = tilted(turned(displayed, self.orientation.turns), self.orientation.degrees)
+            view.flags.writeable = False
+            self._views[displayed.shape] = view
+        return self._views[displayed.shape]
+
+
+def _along_the_lines(page: Displayed, dpi: float) -> tuple[Layout, int]:
+    """The layout after the turn, 0 or 1, that makes the lines run across. It may still be upside down."""
+    ink = find_ink(page.grey(dpi=dpi))
+    likely = int(lies_sideways(ink))
+    layouts = {likely: Layout.of(turned(ink, likely), dpi)}
+    if layouts[likely].printed <= _MOSTLY * len(layouts[likely].glyphs):  # rules and specks mislead the blur
+        layouts[1 - likely] = Layout.of(turned(ink, 1 - likely), dpi)
+    turns = max(sorted(layouts), key=lambda turns: layouts[turns].printed)
+    return layouts[turns], turns
