@@ -34,8 +34,9 @@ def test_a_change_that_a_later_one_has_overtaken_is_not_undone_at_all(room, rece
     ours = operations.move(room, ADA, ids, "legal")
     theirs = operations.move(room, User("bo"), ids[1], "sales")
 
-    with pytest.raises(SortroomError, match=f"document 2 has since had {theirs.summary}"):
-        operations.undo(room, ADA)
+    for what in ({}, {"document": ids[1], "change": ours.id}):
+        with pytest.raises(SortroomError, match=f"document 2 has since had {theirs.summary}"):
+            operations.undo(room, ADA, **what)
 
     assert [room.index.document(id).department for id in ids] == ["legal", "sales"]
     operations.undo(room, ADA, change=theirs.id)

@@ -91,3 +91,41 @@ def test_a_damaged_page_costs_only_its_own_text_and_no_rule_trusts_the_rest(offi
 
     assert [BODY in text for text in row["text"].split("\f")] == [True, False, True]
     assert (row["status"], "page 2" in row["reason"]) == ("review", True)
+
+
+def test_what_was_read_before_filing_is_not_read_again_after_it_or_by_reanalyze(office):
+    office.configure(settings={**only("text"), "text": {"engine": "ppocr"}})
+    office.plugin("reader", READER)
+    office.drop("a.png", encoded(specimens.letter(None, body=BODY)))
+
+    assert BODY in office.drain()["a.png"]["text"]
+    assert office.json("reanalyze", "--analyzer", "text")[0]["ran"] == ["text"]
+    assert BODY in office.rows()[0]["text"]
+    assert (office.root / "readings").read_text() == "read "
+
+    office.run("retry", 1)
+    assert (office.root / "readings").read_text() == "read read "
+
+
+READER = """
+from sortroom import Analyzer, Finding, hookimpl
+from sortroom.engines.ppocr import PpOcr as engine
+
+read = engine.read
+
+def counted(*arguments):
+    with open("readings", "a") as file:
+        file.write("read ")
+    return read(*arguments)
+
+engine.read = counted
+
+class Reader(Analyzer):
+    name, before_filing = "reader", True
+    def analyze(self, scan):
+        yield Finding("reader", len(scan.pages[0].text.words()))
+
+@hookimpl
+def sortroom_analyzers():
+    return [Reader]
+"""

@@ -107,6 +107,8 @@ def test_an_analyst_gets_march_by_command_by_sql_and_from_python(tmp_path):
     assert [march in row["path"] for row in results[0]] == [True]
     assert [march in line for line in printed.splitlines()] == [True]
     assert all(results)
+    changed = shell(f"python -c {shlex.quote(blocks('python', 'querying.md')[1])}", office.root)
+    assert "bookkeeping's correction of paid in document 1" in changed
 
 
 def test_the_plugin_tutorial_works_as_written(office):

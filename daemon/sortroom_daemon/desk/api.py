@@ -146,9 +146,9 @@ def erase(room: Room, user: Acting, id: int) -> Erasure:
 
 
 @router.post("/documents/{id}/undo")
-def undo(room: Room, user: Acting, id: int) -> Record:
-    """Take back its last step, whoever took it."""
-    return _changed(operations.undo(room, user, id), id)
+def undo(room: Room, user: Acting, id: int, change: Annotated[int | None, Body(embed=True)] = None) -> Record:
+    """Take back its last step. If `change` is given, only while that step is a part of it."""
+    return _changed(operations.undo(room, user, id, change=change), id)
 
 
 @router.post("/changes/{id}/undo")

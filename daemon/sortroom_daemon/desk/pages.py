@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sortroom import senders
 from sortroom.findings import PERSON, Finding, best
 from sortroom.index import Document, overview, spreadsheet
+from sortroom.index.documents import in_force
 from sortroom.mailroom import Mailroom, discovery
 from sortroom.status import FOLDERS, By, Status
 from sortroom.words import storable
@@ -143,7 +144,7 @@ def document(request: Request, room: Room, id: int) -> Response:
         and shown.department != sample.department
     )
     values |= {"history": history, "text": room.index.text(id), "culprit": sample if overruled else None}
-    return render(request, "document.html", values)
+    return render(request, "document.html", values | {"last_step": next(reversed(in_force(history)), None)})
 
 
 @router.get("/search")

@@ -171,7 +171,7 @@ class Filer:
                 os.unlink(entry.claim)
             elif not self._is_closed(entry):
                 keeping.hide(entry.claim, kept)
-            elif holds(entry.claim, entry.sha256):
+            elif sha256(entry.claim) == entry.sha256:
                 os.unlink(entry.claim)
             else:  # written to since it was copied: these bytes are a new scan
                 disk.put_back(entry.claim, entry.source)

@@ -14,7 +14,7 @@ from sqlalchemy import delete, insert
 from sortroom import posix
 from sortroom.config import Config
 from sortroom.filing import KEPT, disk
-from sortroom.hashing import holds
+from sortroom.hashing import sha256
 from sortroom.index.database import Database
 from sortroom.index.documents import File, FileRole
 from sortroom.index.schema import files
@@ -35,7 +35,7 @@ def hide(claim: Path, kept: Path) -> None:
 def watch(config: Config, database: Database, document: int, kept: Path, source: Path, digest: str) -> None:
     """Enter a hidden file in the index, unless it has changed already. Safe to do twice."""
     status, path = kept.stat(), Path(config.relative(kept))
-    if not holds(kept, digest):
+    if sha256(kept) != digest:
         return disk.put_back(kept, source)
     row = {"document_id": document, "at": datetime.now(UTC), "role": FileRole.SOURCE, "sha256": digest}
     row |= {
@@ -66,7 +66,7 @@ def is_due(file: File) -> bool:
 def release(database: Database, file: File) -> None:
     """During a turn: delete a kept file, or let it arrive again if it has been written to."""
     with suppress(FileNotFoundError):
-        if file.path.stat().st_mtime_ns == file.modified and holds(file.path, file.sha256):
+        if file.path.stat().st_mtime_ns == file.modified and sha256(file.path) == file.sha256:
             file.path.unlink()
         else:
             disk.put_back(file.path, file.name)

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from sortroom.index.schema import changes, history
+from sortroom.index.schema import LARGEST_ID, changes, history
 
 
 class Kind(StrEnum):
@@ -50,7 +50,11 @@ def add(
 
 
 def get(connection: Connection, id: int) -> ChangeRow | None:
-    row = connection.execute(select(changes).where(changes.c.id == id)).first()
+    row = (
+        connection.execute(select(changes).where(changes.c.id == id)).first()
+        if 0 < id <= LARGEST_ID
+        else None
+    )
     return ChangeRow(*row) if row else None
 
 

@@ -1,6 +1,6 @@
 """The records that the index gives out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from enum import StrEnum
@@ -66,6 +66,12 @@ class Event:
     def by_person(self) -> bool:
         """Sortroom's own events are named after the status that it chose."""
         return self.event not in (Status.FILED, Status.REVIEW, Status.DUPLICATE, Status.FAILED, Status.SPLIT)
+
+
+def in_force(history: Sequence[Event]) -> list[Event]:
+    """The events that neither undo another nor have been undone."""
+    undone = {event.undoes for event in history}
+    return [event for event in history if event.id not in undone and not event.undoes]
 
 
 @dataclass(frozen=True)

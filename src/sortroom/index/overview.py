@@ -5,8 +5,8 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from sqlalchemy import func, select
 
-from sortroom.index.reading import LARGEST_ID, Index
-from sortroom.index.schema import chores, documents
+from sortroom.index.reading import Index
+from sortroom.index.schema import LARGEST_ID, chores, documents
 from sortroom.status import By, Status
 
 

@@ -28,11 +28,10 @@ from sortroom.index.documents import (
     to_document,
     to_finding,
 )
-from sortroom.index.schema import documents
+from sortroom.index.schema import LARGEST_ID, documents
 from sortroom.status import Status
 from sortroom.words import storable
 
-LARGEST_ID = 2**31 - 1
 # Built once, since every scan needs them. The sum keeps the planner on the index of hashes.
 _BY_ID = SELECT_DOCUMENTS.where(documents.c.id == bindparam("id"))
 _COPIES = SELECT_DOCUMENTS.where(

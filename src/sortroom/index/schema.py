@@ -23,6 +23,7 @@ from sqlalchemy import (
     false,
 )
 
+LARGEST_ID = 2**31 - 1
 REVISION = "0002"
 """The newest migration. Alembic is loaded only for a database at any other."""
 

@@ -9,7 +9,7 @@ from sortroom.errors import NotFound, SortroomError
 from sortroom.findings import PERSON
 from sortroom.index import Document, Event, changes
 from sortroom.index.changes import Kind
-from sortroom.index.reading import LARGEST_ID
+from sortroom.index.documents import in_force
 from sortroom.index.recording import Outcome
 from sortroom.mailroom import Mailroom, duplicates, placing
 from sortroom.names import is_named
@@ -27,31 +27,22 @@ FINAL = (Kind.MERGER, Kind.REMOVAL, Kind.ERASURE, Kind.UNDOING)
 def undo(room: Mailroom, user: User, document: int | None = None, *, change: int | None = None) -> Change:
     """Take back a document's last step, or a whole change; with neither, the user's last change.
 
-    The step that a lesson took with the document that it was taught from stands for the whole lesson.
-    The result has the summary of what was taken back.
+    With both, the step must be a part of that change. The step that a lesson took with the document that it
+    was taught from stands for the whole lesson. The result has the summary of what was taken back.
     """
     with room.turn():
         room.follow_senders()
-        if document is not None and change is None:
-            return _undo_last_step(room, user, room.index.document(document))
+        if document is not None:
+            return _undo_last_step(room, user, room.index.document(document), change)
         with room.index.database.read() as connection:
-            if change is None:
-                entry = changes.last_by(connection, user.name)
-            else:
-                entry = changes.get(connection, change) if 0 < change <= LARGEST_ID else None
-            if not entry:
-                raise NotFound(
-                    f"{user.name} has nothing to undo." if change is None else f"There is no change {change}."
-                )
-            if document is not None and document not in changes.documents_of(connection, entry.id):
-                raise SortroomError(f"Change {entry.id} did nothing to document {document}.")
+            entry = (
+                changes.last_by(connection, user.name) if change is None else changes.get(connection, change)
+            )
+        if not entry:
+            raise NotFound(
+                f"{user.name} has nothing to undo." if change is None else f"There is no change {change}."
+            )
         return _undo_change(room, user, entry)
-
-
-def _standing(room: Mailroom, id: int) -> list[Event]:
-    events = room.index.history(id)
-    undone = {event.undoes for event in events}
-    return [event for event in events if event.id not in undone and not event.undoes]
 
 
 def _entry(room: Mailroom, event: Event) -> changes.ChangeRow | None:
@@ -59,13 +50,20 @@ def _entry(room: Mailroom, event: Event) -> changes.ChangeRow | None:
         return changes.get(connection, event.change_id) if event.change_id else None
 
 
-def _undo_last_step(room: Mailroom, user: User, document: Document) -> Change:
-    events = _standing(room, document.id)
+def _overtaken(room: Mailroom, id: int, event: Event) -> SortroomError:
+    by = summary(room, entry) if (entry := _entry(room, event)) else f"the step `{event.event}`"
+    return SortroomError(f"Nothing was undone: document {id} has since had {by}. Undo that first.")
+
+
+def _undo_last_step(room: Mailroom, user: User, document: Document, expected: int | None) -> Change:
+    events = in_force(room.index.history(document.id))
     if not events:
         raise SortroomError(
             f"Document {document.id} has nothing to undo. It is {document.status}, as it first was."
         )
     last, entry = events[-1], _entry(room, events[-1])
+    if expected not in (None, last.change_id):
+        raise _overtaken(room, document.id, last)
     if entry and not entry.undone and document.sha256 in entry.details.get("sources", ()):
         return _undo_change(room, user, entry)
     place = _before(room, document, last)
@@ -85,7 +83,10 @@ def _steps(room: Mailroom, entry: changes.ChangeRow) -> list[tuple[int, list[Eve
     """For each document on which the change still stands, its events from the change's own on."""
     with room.index.database.read() as connection:
         ids = changes.documents_of(connection, entry.id)
-    since = ((id, [*dropwhile(lambda event: event.change_id != entry.id, _standing(room, id))]) for id in ids)
+    since = (
+        (id, [*dropwhile(lambda event: event.change_id != entry.id, in_force(room.index.history(id)))])
+        for id in ids
+    )
     return [(id, events) for id, events in since if events]
 
 
@@ -97,19 +98,18 @@ def _undo_change(room: Mailroom, user: User, entry: changes.ChangeRow) -> Change
         )
     steps = _steps(room, entry)
     for id, (own, *later) in steps:
-        for event in later:
-            by = summary(room, other) if (other := _entry(room, event)) else f"its step `{event.event}`"
-            raise SortroomError(f"Nothing was undone: document {id} has since had {by}. Undo that first.")
+        if later:
+            raise _overtaken(room, id, later[-1])
         _before(room, room.index.document(id), own)  # so that it refuses before anything has changed
     _undo_for_sender(room, entry)
     documents = []
-    with recorded(room, user, Kind.UNDOING) as change:
+    with recorded(room, user, Kind.UNDOING, entry.sender_id) as change:
         for id, (own,) in steps:
             place = _before(room, document := room.index.document(id), own)
             documents.append(placing.put(room, document, place.target, place.outcome(user, change)))
     with room.index.database.write() as connection:
         changes.mark_undone(connection, entry.id)
-    return Change(change if documents else None, what, documents)
+    return Change(change if documents or entry.sender_id else None, what, documents)
 
 
 def _undo_for_sender(room: Mailroom, entry: changes.ChangeRow) -> None:

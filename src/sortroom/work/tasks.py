@@ -43,6 +43,7 @@ def examine(toolkit: "Toolkit", job: Job) -> Analysis:
         digest = sha256(toolkit.config.root / job.path)
         with _open(toolkit, job.path) as scan:
             scan.on_page = lambda number: toolkit.step(READING)
+            scan.recall(job.readings)
             if job.decide:
                 first_page = _checksum(scan.pages[0])  # a file that cannot be decoded is no analyzer's fault
                 scan.check()
@@ -51,8 +52,8 @@ def examine(toolkit: "Toolkit", job: Job) -> Analysis:
             senders = toolkit.tree.current().fingerprint if job.decide else ""
             examination = Examination(toolkit, scan, job)
             examination.run()
-            found = tuple(scan.findings)
-            return Analysis(digest, len(scan.pages), found, examination.ran, senders, first_page=first_page)
+            found = Analysis(digest, len(scan.pages), tuple(scan.findings), examination.ran, senders)
+            return replace(found, readings=scan.remembered(), first_page=first_page)
     except UnreadableScan as error:
         incomplete, headless = isinstance(error, IncompleteScan), isinstance(error, Headless)
         return Analysis(digest, unreadable=str(error), incomplete=incomplete, headless=headless)
