@@ -14,24 +14,51 @@ from sqlalchemy import text
 from benchmarks.service import filing_rate
 from benchmarks.timing import letters, peer, seconds, until
 from sortroom import Index
+from sortroom.index.fulltext import indexing
 from tests import servers
 from tests.office import Office, only
 
 WORDS_EACH, VOCABULARY, SENDERS = 120, 50_000, 1000
+SYLLABLES = [
+    consonant + vowel for consonant in "bdfghklmnprstvwz" for vowel in ("a", "e", "i", "o", "u", "ü", "an")
+]
+
+
+def word(rank):
+    """Made up. Common words are short, and every fourth rare one is a compound of two commoner ones."""
+    chance = random.Random(rank)
+    if rank > 5000 and rank % 4 == 0:
+        return "".join(word(round(5000 ** chance.random())) for _ in range(2))
+    return "".join(chance.choices(SYLLABLES, k=2 + (rank > 100) + (rank > 5000))) + "t"
+
+
+def account(number):
+    return f"DE{number % 89 + 10} 5550 1234 {number * 7919 % 10**4:04} {number // 100:04} {number % 100:02}"
+
+
+COMMON, RARE = word(0), word(40001)
 QUERIES = {
     "no filter": {},
     "sender and month": {"sender": "sender 3", "since": "2019-03", "until": "2019-03"},
     "two filters that exclude each other": {"department": "department 1", "status": "review"},
     "rare finding": {"findings": {"number": "n500"}},
     "common finding": {"findings": {"number": None}},
-    "rare word": {"text": "w40000"},
-    "word in every document": {"text": "w0"},
-    "three common words": {"text": "w0 w1 w2"},
-    "phrase of common words": {"text": '"w1 w2"'},
-    "prefix": {"text": "w123*"},
-    "common word, rare sender": {"text": "w0", "sender": "sender 900"},
-    "common word, early month": {"text": "w0", "since": "2016-02", "until": "2016-02"},
-    "common word, rare finding": {"text": "w0", "findings": {"number": "n500"}},
+    "rare word": {"text": RARE},
+    "word in every document": {"text": COMMON},
+    "three common words": {"text": f"{COMMON} {word(1)} {word(2)}"},
+    "phrase of common words": {"text": f'"{word(1)} {word(2)}"'},
+    "prefix": {"text": f"{word(123)[:5]}*"},
+    "common word, rare sender": {"text": COMMON, "sender": "sender 900"},
+    "common word, early month": {"text": COMMON, "since": "2016-02", "until": "2016-02"},
+    "common word, rare finding": {"text": COMMON, "findings": {"number": "n500"}},
+    "only as a plural and in compounds": {"text": f"{word(3)}en"},
+    "only spelled otherwise": {
+        "text": next(w for w in map(word, range(200, 999)) if "ü" in w).replace("ü", "ue")
+    },
+    "two rare words and a common one": {"text": f"{RARE} {word(30001)} {word(1)}"},
+    "IBAN, joined": {"text": account(504).replace(" ", "")},
+    "IBAN, spaced": {"text": account(504)},
+    "nothing": {"text": "zeppelin"},
 }
 
 
@@ -41,10 +68,13 @@ def _zipf(chance, size):
 
 
 def fill(office, count):
-    """Ten years of documents, with words and senders drawn by Zipf's law."""
+    """Ten years of documents, with words and senders drawn by Zipf's law.
+
+    Each has one word misread, and every fourth has an IBAN.
+    """
     Index(office.root).close()
     words, senders = _zipf(random.Random(0), VOCABULARY), _zipf(random.Random(1), SENDERS)
-    names, now = [f"w{n}" for n in range(VOCABULARY)], datetime.now(UTC).replace(tzinfo=None)
+    names, now = [*map(word, range(VOCABULARY))], datetime.now(UTC).replace(tzinfo=None)
 
     def rows():
         for n, sender in enumerate(senders(count)):
@@ -54,7 +84,9 @@ def fill(office, count):
                 if n % 20 == 0
                 else ("filed", f"sender {sender}", f"department {sender % 20}")
             )
-            page = " ".join([names[word] for word in words(WORDS_EACH)])
+            first, *rest = (names[rank] for rank in words(WORDS_EACH))
+            misread = first[: n % 5] + chr(ord("a") + n % 26) + first[n % 5 + 1 :]
+            page = " ".join([misread, *rest]) + (f"\nIBAN {account(n)}" if n % 4 == 0 else "")
             yield f"{n}.pdf", f"{n:064x}", *place, str(day), str(now - timedelta(minutes=count - n)), page
 
     with closing(sqlite3.connect(office.root / "sortroom.db")) as database, database:
@@ -73,10 +105,16 @@ def fill(office, count):
         )
 
 
+def complete(office):
+    """Add what Sortroom adds to each document as it is indexed."""
+    with Index(office.root) as index, index.database.write() as connection:
+        indexing.rebuild(connection)
+
+
 def _like(index):
     """The peer, in seconds."""
     with index.database.read() as connection:
-        count = text("SELECT count(*) FROM documents WHERE text LIKE '%w40000 %'")
+        count = text(f"SELECT count(*) FROM documents WHERE text LIKE '%{RARE} %'")
         unit = seconds(lambda: connection.scalar(count), 3)
     print(f"The peer is one SQL LIKE over the texts: {1000 * unit:.0f} ms")
     return unit
@@ -88,12 +126,14 @@ def _time_queries(office):
         for name, query in QUERIES.items():
             took = seconds(lambda query=query: index.search(**query), 5)
             print(f"{name:38} {1000 * took:5.0f} ms, {took / unit:.3f} x the peer", flush=True)
+        took = seconds(lambda: index.suggest(f"x{RARE[1:]}"), 5)
+        print(f"{'the nearest words':38} {1000 * took:5.0f} ms, {took / unit:.3f} x the peer", flush=True)
 
 
 def postgresql(scratch, data):
     office = Office(scratch)
     office.plain(workers=None)
-    filled = seconds(lambda: fill(office, 100_000))
+    filled = seconds(lambda: (fill(office, 100_000), complete(office)))
     with servers.postgresql() as server:
         copied = seconds(lambda: office.run("copy-index", f"{server}/postgres"))
         print(f"copy-index: {copied:.0f} s, {copied / filled:.1f} x the time to fill the SQLite index")
@@ -106,10 +146,14 @@ def million(scratch, data):
     for each in (office, empty):
         each.plain(workers=None)
     fill(office, 1_000_000)
+    before = (office.root / "sortroom.db").stat().st_size
+    complete(office)
+    after = (office.root / "sortroom.db").stat().st_size
+    print(f"{after / 1e6:,.0f} MB; without the vocabulary and extra tokens, {before / 1e6:,.0f} MB")
     _time_queries(office)
     start = min(peer([sys.executable, "-c", "import sqlalchemy, pydantic"]) for _ in range(5))
     print(f"The peer is a Python that only imports SQLAlchemy and pydantic: {start:.2f} s")
-    for arguments in (["--help"], ["search", "w40000"], ["status"]):
+    for arguments in (["--help"], ["search", RARE], ["status"]):
         took = [
             seconds(lambda each=each, arguments=arguments: each.run(*arguments), 7)
             for each in (empty, office)
@@ -125,6 +169,7 @@ def desk(scratch, data):
     office, rows = Office(scratch), letters(data)
     office.configure(workers=None, settings=only("logo"), desk={"port": 0})
     fill(office, 100_000)
+    complete(office)
     for number, row in enumerate((rows * 2)[:1000]):
         office.drop(f"{number}.tif", row["path"].read_bytes() + b"%d" % number)
     with Index(office.root) as index:
@@ -145,10 +190,10 @@ def desk(scratch, data):
                 "/",
                 "/review",
                 "/search",
-                "/search?q=w0",
+                f"/search?q={COMMON}",
                 "/search?sender=sender+3",
                 "/senders",
-                "/api/documents?q=w1",
+                f"/api/documents?q={word(1)}",
                 "/metrics",
                 "/groups",
             ):

@@ -14,7 +14,7 @@ from tests.office import ADA, scan
 
 def test_the_migrations_build_the_tables_that_the_code_declares(room):
     def is_declared(item, name, kind, reflected, declared):
-        return not (name or "").startswith(("search", "words", "ix_documents_words"))  # the full-text index
+        return not (name or "").startswith("search")  # the full-text index
 
     with room.index.database.read() as connection:
         context = MigrationContext.configure(connection, opts={"include_object": is_declared})

@@ -98,6 +98,10 @@ def search(
         table(columns, (row[: len(columns)] for row in rows))
     else:
         click.echo("Nothing found.", err=True)
+    if not (found or logo) and (
+        near := index.suggest(" ".join(words), findings=finding_filters(findings), **filters)
+    ):
+        say(f"The nearest indexed words: {'; '.join(near)}", err=True)
     if len(found) == limit:
         click.echo(f"These are the first {limit}. --limit 0 gives all.", err=True)
 

@@ -92,6 +92,12 @@ def search(room: Room, filters: Search, limit: Annotated[int, Query(ge=1, le=100
     return [as_json(document) for document in filters.search(room, limit)]
 
 
+@router.get("/suggestions")
+def suggest(room: Room, filters: Search) -> list[str]:
+    """For a search that found nothing: its words as the nearest ones in the index."""
+    return filters.suggest(room)
+
+
 @router.get("/documents/{id}")
 def fetch(room: Room, id: int) -> Record:
     """A document with its findings, history and text."""

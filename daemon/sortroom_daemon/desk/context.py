@@ -45,9 +45,15 @@ class Filters:
     finding: Annotated[list[str] | None, Query(description="KEY or KEY=VALUE")] = None
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0
 
+    def _filters(self) -> dict[str, Any]:
+        plain = {key: value for key, value in vars(self).items() if key not in ("q", "finding", "offset")}
+        return {**plain, "findings": finding_filters(self.finding or ())}
+
     def search(self, room: Mailroom, limit: int | None) -> list[Document]:
-        plain = {key: value for key, value in vars(self).items() if key not in ("q", "finding")}
-        return room.index.search(self.q, findings=finding_filters(self.finding or ()), limit=limit, **plain)
+        return room.index.search(self.q, limit=limit, offset=self.offset, **self._filters())
+
+    def suggest(self, room: Mailroom) -> list[str]:
+        return room.index.suggest(self.q, **self._filters())
 
 
 Search = Annotated[Filters, Depends()]

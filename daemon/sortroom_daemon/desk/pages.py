@@ -150,14 +150,19 @@ def document(request: Request, room: Room, id: int) -> Response:
 @router.get("/search")
 def search(request: Request, room: Room, filters: Search) -> Response:
     found = filters.search(room, RESULTS + 1)
-    query = urlencode(
-        {key: value for key, value in vars(filters).items() if value and key != "offset"}, doseq=True
+    asked = {key: value for key, value in vars(filters).items() if value and key != "offset"}
+    query = urlencode(asked, doseq=True)
+    near = (
+        []
+        if found
+        else [(text, urlencode(asked | {"q": text}, doseq=True)) for text in filters.suggest(room)]
     )
     values = {"filters": filters, "found": found[:RESULTS], "more": len(found) > RESULTS, "step": RESULTS}
     return render(
         request,
         "search.html",
-        values | {"senders": room.index.names("sender"), "statuses": [*FOLDERS], "query": query},
+        values
+        | {"senders": room.index.names("sender"), "statuses": [*FOLDERS], "query": query, "near": near},
     )
 
 

@@ -229,9 +229,7 @@ class Filer:
         disk.abandon(entry.draft)
         with self._database.write() as connection:
             connection.execute(_FORGET, {"this": entry.token})
-            connection.execute(
-                delete(documents).where(documents.c.id == entry.document, documents.c.status == Status.FILING)
-            )
+            recording.withdraw(connection, entry.document)
 
     def has_unfinished(self) -> bool:
         """Whether the next turn has anything to settle."""

@@ -4,6 +4,7 @@ from sqlalchemy import func, insert, select
 
 from sortroom.errors import SortroomError
 from sortroom.index.database import Database
+from sortroom.index.fulltext import indexing
 from sortroom.index.schema import documents, metadata
 
 BATCH = 500  # rows, each perhaps with a long text
@@ -34,6 +35,8 @@ def copy(source: Database, target: Database) -> int:
                 )
         for document, original in links:
             writing.execute(documents.update().where(documents.c.id == document).values(original_id=original))
-        if not target.is_sqlite:  # until it has statistics, it sorts every match of a common word
-            writing.exec_driver_sql(f"ANALYZE {', '.join(metadata.tables)}")
+        if not target.is_sqlite:
+            indexing.rebuild(writing)
+            # Until it has statistics, it sorts every match of a common word.
+            writing.exec_driver_sql(f"ANALYZE search, {', '.join(metadata.tables)}")
         return writing.execute(count).scalar_one()

@@ -150,7 +150,7 @@ class Database:
         if not self.is_sqlite:
             with self._connect() as connection:
                 connection.execution_options(isolation_level="AUTOCOMMIT")
-                connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(metadata.tables)}")
+                connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) search, {', '.join(metadata.tables)}")
             return True
         with posix.locked(self._lock), self._connect() as connection:
             connection.exec_driver_sql(
@@ -168,6 +168,8 @@ class Database:
     def _migrate(self) -> None:
         from alembic import command, config, util
 
+        from sortroom.index.fulltext import indexing
+
         with posix.locked(self._lock), self._connect() as connection:
             if self.is_sqlite:
                 # A batch alter drops the old table, which with foreign keys on would empty its children.
@@ -181,6 +183,7 @@ class Database:
                 raise SortroomError(
                     f"{self.name} is from a newer Sortroom ({error}). Upgrade this one."
                 ) from None
+            indexing.rebuild(connection)
             connection.commit()
         self._engine.dispose()
 

@@ -60,6 +60,27 @@ def iso_day(value: str | date, *, last: bool = False) -> str:
     raise SortroomError(f"{str(value)!r} is not a date. Write it as 2024-03-14, 2024-03 or 2024.")
 
 
+def _query(
+    text: str,
+    sender: str | None = None,
+    department: str | None = None,
+    status: str | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    findings: Mapping[str, str | None] | None = None,
+    ids: Sequence[int] | None = None,
+) -> search.Query:
+    names = {"sender": sender, "department": department, "status": status}
+    return search.Query(
+        text,
+        {key: name for key, name in names.items() if name},
+        iso_day(since) if since else None,
+        iso_day(until, last=True) if until else None,
+        findings or {},
+        ids,
+    )
+
+
 class Index:
     """Reads the index of a workspace, given its config file or folder. Safe beside a running daemon."""
 
@@ -81,22 +102,19 @@ class Index:
         limit: int | None = 50,
         offset: int = 0,
     ) -> list[Document]:
-        """Documents with all these words, best first; with no words, the latest `date` first.
+        """Documents with all these words, exact matches first; with no words, the latest `date` first.
 
         `since` and `until` include their own day, month or year. `findings` maps a key to its value,
         or to None for any value. `limit=None` gives every result. The trash is searched only by its status.
         """
-        names = {"sender": sender, "department": department, "status": status}
-        query = search.Query(
-            text,
-            {key: name for key, name in names.items() if name},
-            iso_day(since) if since else None,
-            iso_day(until, last=True) if until else None,
-            findings or {},
-            ids,
-        )
+        query = _query(text, sender, department, status, since, until, findings, ids)
         with self.database.read() as connection:
             return list(search.run(connection, self.config.root, query, offset, limit))
+
+    def suggest(self, text: str, **filters: Any) -> list[str]:
+        """For a search that found nothing: its words as the nearest ones that do find something."""
+        with self.database.read() as connection:
+            return search.suggestions(connection, _query(text, **filters))
 
     def document(self, id: int) -> Document:
         """Raises NotFound."""

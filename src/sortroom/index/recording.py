@@ -11,6 +11,7 @@ from sortroom.errors import NotFound
 from sortroom.findings import PERSON, PROBLEM, Finding, best, full_text, is_overruled, standing
 from sortroom.index import counters
 from sortroom.index.documents import LinkKind, to_finding
+from sortroom.index.fulltext import indexing
 from sortroom.index.schema import arrivals, chores, documents, findings, history, links, readings, senders
 from sortroom.index.search import folded
 from sortroom.jobs import Analysis
@@ -84,12 +85,14 @@ def new_document(origin: Origin, path: str, sha256: str, status: Status) -> dict
 def add_document(connection: Connection, columns: Mapping[str, Any]) -> int:
     """During a turn, since the id is chosen here."""
     id = counters.last_id(connection) + 1
-    connection.execute(insert(documents), {**columns, "id": id, "received_at": datetime.now(UTC)})
+    with indexing.changing(connection, id, columns) as values:
+        connection.execute(insert(documents), {**values, "id": id, "received_at": datetime.now(UTC)})
     return id
 
 
 def change(connection: Connection, document: int, columns: Mapping[str, Any]) -> None:
-    connection.execute(_UPDATE, {**columns, "document": document})
+    with indexing.changing(connection, document, columns) as values:
+        connection.execute(_UPDATE, {**values, "document": document})
 
 
 def link(
@@ -145,7 +148,7 @@ def _replace(
         connection.execute(insert(findings), rows)
     stand = standing(every)
     keywords = dict.fromkeys(finding.value for finding in stand if finding.key not in NOT_KEYWORDS)
-    return {**_dates(stand), "keywords": " ".join(keywords)}
+    return {**_dates(stand), "keywords": "\n".join(keywords).replace(indexing.EXTRAS, " ")}
 
 
 def _dates(stand: list[Finding]) -> dict[str, Any]:
@@ -231,7 +234,18 @@ def erase(connection: Connection, document: int) -> None:
     )
     linked = update(documents).where(documents.c.original_id == document)
     connection.execute(linked.values(original_id=other.limit(1).scalar_subquery()))
-    connection.execute(delete(documents).where(documents.c.id == document))
+    _delete(connection, document)
+
+
+def withdraw(connection: Connection, document: int) -> None:
+    """If its first move has been undone, it never was a document."""
+    if _state(connection, document).status == Status.FILING:
+        _delete(connection, document)
+
+
+def _delete(connection: Connection, document: int) -> None:
+    with indexing.changing(connection, document, None):
+        connection.execute(delete(documents).where(documents.c.id == document))
 
 
 def queue(connection: Connection, document: int, action: str | None = None) -> None:

@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 
 LARGEST_ID = 2**31 - 1
-REVISION = "0002"
+REVISION = "0003"
 """The newest migration. Alembic is loaded only for a database at any other."""
 
 
@@ -191,6 +191,16 @@ readings = Table(
     _document_id(),
     Column("page", Integer, nullable=False),
     Column("data", LargeBinary, nullable=False),
+)
+
+_BYTEWISE = Text().with_variant(Text(collation="C"), "postgresql")  # so that a range is a prefix
+vocabulary = Table(
+    "vocabulary",
+    metadata,
+    Column("key", _BYTEWISE, primary_key=True),  # a spelling of the word, from its letter `start` on
+    Column("word", _BYTEWISE, primary_key=True),
+    Column("start", Integer, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 # The name under which each sender stands in the other tables. The record itself is its folder of logos.

@@ -1,14 +1,19 @@
 """Filtered and full-text search."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
-from sortroom.index import fulltext
 from sortroom.index.documents import SELECT_DOCUMENTS, Document, to_document
+from sortroom.index.fulltext import matching, ranking, vocabulary
+from sortroom.index.fulltext.indexing import own_keywords
+from sortroom.index.fulltext.query import MOST_CHARACTERS, Term, Wanted, exactly, loosely, parse
 from sortroom.index.schema import documents, findings
 from sortroom.status import Status
 from sortroom.words import fold, name_key, storable
@@ -17,6 +22,9 @@ WINDOW = 500  # matches are ranked among this many at a time, newest first, to b
 RANKED_CHARACTERS = 10_000  # of each text
 FEW_FINDINGS = 15_000  # up to here it is quicker to start from the findings than from the documents
 FOLDED_LENGTH = 200  # characters of a finding's value that are indexed
+MOST_SUGGESTIONS, TRIED_SUGGESTIONS, MOST_MENDED_WORDS = 3, 8, 6  # each word and each try costs a search
+
+Names = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -74,64 +82,88 @@ def _date_range(connection: Connection, query: Query) -> tuple[str, str] | None:
     return max(query.since or first, first), min(query.until or last, last)
 
 
-def run(
-    connection: Connection, root: Path, query: Query, offset: int, limit: int | None
-) -> Iterator[Document]:
-    names = {
-        key: [stored for stored in distinct(connection, key) if name_key(stored) == name_key(wanted)]
-        for key, wanted in query.names.items()
-    }
+def _filters(
+    connection: Connection, query: Query, names: Names, wanted: Wanted | None
+) -> list[ColumnElement[bool]]:
+    id_column = partial(matching.id_column, connection, wanted)
     filters: list[ColumnElement[bool]] = [documents.c[key].in_(values) for key, values in names.items()]
     filters += [] if "status" in names else [documents.c.status + "" != Status.DELETED]
     filters += [documents.c.date >= query.since] if query.since else []
     filters += [documents.c.date <= query.until] if query.until else []
-    terms, end = fulltext.parse(query.text), None if limit is None else offset + limit
-    in_fts5 = bool(terms) and connection.dialect.name == "sqlite"
-
-    def id_column(count: int) -> ColumnElement[int]:
-        return fulltext.sqlite_id(terms, count) if in_fts5 else documents.c.id
-
     filters += [_has_finding(connection, key, value, id_column) for key, value in query.findings.items()]
-    filters += [] if query.ids is None else [id_column(len(query.ids)).in_(query.ids)]
-    if terms:
-        if in_fts5:
-            matches, order = fulltext.sqlite_matches(terms, names, _date_range(connection, query))
-        else:
-            matches, order = fulltext.postgresql_matches(terms)
-        for ids in _ranked(connection, matches.where(*filters), order, terms, offset, end):
-            yield from _with_snippets(connection, root, ids, terms)
+    return filters + ([] if query.ids is None else [id_column(len(query.ids)).in_(query.ids)])
+
+
+def _stored_names(connection: Connection, query: Query) -> Names:
+    return {
+        key: [stored for stored in distinct(connection, key) if name_key(stored) == name_key(wanted)]
+        for key, wanted in query.names.items()
+    }
+
+
+def run(
+    connection: Connection, root: Path, query: Query, offset: int, limit: int | None
+) -> Iterator[Document]:
+    names, end = _stored_names(connection, query), None if limit is None else offset + limit
+    if query.text.strip():
+        for ids, wanted in _by_words(connection, query, names, offset, end):
+            yield from _with_snippets(connection, root, ids, wanted)
         return
-    if query.text.strip():  # only punctuation
-        return
+    chosen = SELECT_DOCUMENTS.where(*_filters(connection, query, names, None))
     if query.ids is not None:
-        found = {row.id: row for row in connection.execute(SELECT_DOCUMENTS.where(*filters))}
+        found = {row.id: row for row in connection.execute(chosen)}
         yield from [to_document(found[each], root) for each in query.ids if each in found][offset:end]
     else:
-        newest = SELECT_DOCUMENTS.where(*filters).order_by(documents.c.date.desc(), documents.c.id.desc())
+        newest = chosen.order_by(documents.c.date.desc(), documents.c.id.desc())
         rows = connection.execute(newest.offset(offset).limit(limit), execution_options={"yield_per": 1000})
         yield from (to_document(row, root) for row in rows)
+
+
+def _by_words(
+    connection: Connection, query: Query, names: Names, start: int, end: int | None
+) -> Iterator[tuple[list[int], Wanted]]:
+    """Exact matches by rank, and then the others from the newest. A full page never pays for those."""
+
+    def matches(wanted: Wanted, unless: Wanted | None = None) -> tuple[Select[Any], ColumnElement[Any]]:
+        found, order = matching.matches(connection, wanted, unless, facets)
+        return found.where(*_filters(connection, query, names, wanted)), order
+
+    if not (terms := parse(query.text)):  # only punctuation
+        return
+    facets, exact, reached = matching.facets(names, _date_range(connection, query)), exactly(terms), start
+    found, order = matches(exact)
+    for ids in _ranked(connection, found, order, terms, start, end):
+        reached += len(ids)
+        yield ids, exact
+    if reached == end or (loose := loosely(connection, terms)) == exact:
+        return
+    skipped = 0
+    if 0 < start == reached:
+        skipped = start - connection.execute(select(func.count()).select_from(found.subquery())).scalar_one()
+    others, order = matches(loose, exact)
+    page = others.order_by(order.desc()).offset(skipped).limit(None if end is None else end - reached)
+    yield from ((ids, loose) for ids in vocabulary.batches(connection.scalars(page).all(), WINDOW))
 
 
 def _ranked(
     connection: Connection,
     matches: Select[Any],
     order: ColumnElement[Any],
-    terms: list[fulltext.Term],
+    terms: list[Term],
     start: int,
     end: int | None,
 ) -> Iterator[list[int]]:
-    d = documents.c
-    opening = func.substr(d.text, 1, RANKED_CHARACTERS)
+    d, score = documents.c, ranking.scorer(terms)
+    keywords, opening = (func.substr(each, 1, RANKED_CHARACTERS) for each in (d.keywords, d.text))
     window = (
-        matches.add_columns(d.original_name, d.sender, d.keywords, opening)
-        .order_by(order.desc())
-        .limit(WINDOW)
+        matches.add_columns(d.original_name, d.sender, keywords, opening).order_by(order.desc()).limit(WINDOW)
     )
     position = start - start % WINDOW
     rows = connection.execute(window.offset(position)).all()
     while rows:
         scores = {
-            row[0]: fulltext.score(terms, " ".join(filter(None, row[1:4])), row[4] or "") for row in rows
+            id: score(f"{name} {sender or ''} {own_keywords(keywords)}", text or "")
+            for id, name, sender, keywords, text in rows
         }
         best_first = sorted(scores, key=scores.__getitem__, reverse=True)
         yield best_first[max(start - position, 0) : None if end is None else end - position]
@@ -141,10 +173,27 @@ def _ranked(
         rows = connection.execute(window.where(order < rows[-1][0])).all()
 
 
-def _with_snippets(
-    connection: Connection, root: Path, ids: list[int], terms: list[fulltext.Term]
-) -> list[Document]:
+def _with_snippets(connection: Connection, root: Path, ids: list[int], wanted: Wanted) -> list[Document]:
+    snippet = ranking.snipper(wanted)
     texts = connection.execute(select(documents.c.id, documents.c.text).where(documents.c.id.in_(ids)))
-    snippets = {row.id: fulltext.snippet(terms, row.text or "") for row in texts}
+    snippets = {row.id: snippet(row.text or "") for row in texts}
     found = {row.id: row for row in connection.execute(SELECT_DOCUMENTS.where(documents.c.id.in_(ids)))}
     return [replace(to_document(found[each], root), snippet=snippets[each]) for each in ids]
+
+
+def suggestions(connection: Connection, query: Query) -> list[str]:
+    """The query with indexed words in place of those that no document has. Each one finds something."""
+
+    def finds(text: str) -> bool:
+        return any(ids for ids, _ in _by_words(connection, replace(query, text=text), names, 0, 1))
+
+    def choices(word: str) -> list[str]:
+        return [word] if finds(word) else vocabulary.nearest(connection, word)[:TRIED_SUGGESTIONS]
+
+    names, typed = _stored_names(connection, query), storable(query.text[:MOST_CHARACTERS])
+    pieces = re.split(r"([^\W_]+)", typed)  # every second is a word
+    if len(pieces) // 2 > MOST_MENDED_WORDS:
+        return []
+    options = [choices(piece) if index % 2 else [piece] for index, piece in enumerate(pieces)]
+    mended = ("".join(each) for each in islice(product(*options), TRIED_SUGGESTIONS))
+    return list(islice((text for text in mended if text != typed and finds(text)), MOST_SUGGESTIONS))

@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, case, delete, insert, select, update
 
+from sortroom.index import recording
 from sortroom.index.schema import documents, findings, senders
 from sortroom.index.search import folded
 from sortroom.senders import Directory
@@ -25,9 +26,8 @@ def follow(connection: Connection, directory: Directory) -> None:
     now = {name: wanted[sender.id] for id, name in stored.items() if (sender := directory.by_id(id))}
     if renamed := {old: new for old, new in now.items() if old != new}:
         d, f = documents.c, findings.c
-        connection.execute(
-            update(documents).where(d.sender.in_(renamed)).values(sender=case(renamed, value=d.sender))
-        )
+        for id, old in connection.execute(select(d.id, d.sender).where(d.sender.in_(renamed))).all():
+            recording.change(connection, id, {"sender": renamed[old]})
         named = (
             f.key.in_(("sender", "sender_suggestion")),
             f.folded.in_([*map(folded, renamed)]),

@@ -1,0 +1,28 @@
+"""The vocabulary, and PostgreSQL's tokens as Sortroom cuts them. Opening the index then fills both."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+POSTGRESQL = [
+    "ALTER TABLE documents DROP COLUMN words",
+    "DROP FUNCTION plain_words",
+    """CREATE TABLE search (document_id integer PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+        words tsvector NOT NULL, stream text NOT NULL)""",
+    "CREATE INDEX search_words ON search USING gin (words)",
+]
+
+
+def upgrade() -> None:
+    bytewise = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+    op.create_table(
+        "vocabulary",
+        sa.Column("key", bytewise, primary_key=True),
+        sa.Column("word", bytewise, primary_key=True),
+        sa.Column("start", sa.Integer, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    for statement in POSTGRESQL if op.get_bind().dialect.name == "postgresql" else ():
+        op.execute(statement)
