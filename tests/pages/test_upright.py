@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pikepdf
 import pytest
@@ -61,6 +62,15 @@ def test_a_speckled_page_on_its_side_is_turned_by_its_print(opened):
     assert lies_sideways(find_ink(pixels))
     with opened(encoded(Image.fromarray(np.rot90(pixels)), dpi=(150, 150))) as scan:
         assert scan.pages[0].upright.orientation.turns == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_marks_that_line_up_by_chance_turn_nothing(opened, seed):
+    grain = cv2.GaussianBlur(np.random.default_rng(seed).normal(0, 1, (900, 700)), (0, 0), 3, sigmaY=2)
+    gravel = np.where(grain > 1.7 * grain.std(), 40, 220).astype(np.uint8)
+    for picture in (gravel, gravel.T):
+        with opened(encoded(Image.fromarray(picture), dpi=(150, 150))) as scan:
+            assert scan.pages[0].upright.orientation == Orientation(0, 0, is_sure=False)
 
 
 def test_a_page_without_print_is_left_as_it_lies(opened):

@@ -75,11 +75,12 @@ class Phrase:
     @cached_property
     def is_regular(self) -> bool:
         """Whether it sits on a line as print does, and specks, drawings and handwriting do not."""
-        feet = self.glyphs[:, 1] + self.glyphs[:, 3]
-        steps = (feet[1:] - feet[:-1], feet - np.sort(feet)[len(feet) // 2])  # the first allows for a slope
-        return any(
-            np.count_nonzero(abs(s) <= _FOOT_STEP * self.size) >= _REGULAR_SHARE * len(s) for s in steps
-        )
+        return self._lines_up(self.glyphs[:, 1] + self.glyphs[:, 3])
+
+    @property
+    def hangs(self) -> bool:
+        """Whether it hangs from a line, as print does that is upside down."""
+        return self._lines_up(self.glyphs[:, 1])
 
     @cached_property
     def region(self) -> Region:
@@ -96,6 +97,12 @@ class Phrase:
         middle = ((self.left + self.right) / 2, float(top + bottom) / 2)
         core = Region(*middle, length, float(bottom - top), float(np.degrees(np.arctan(slope))))
         return core.grown(_MARGINS[0] * self.size, _MARGINS[1] * self.size)
+
+    def _lines_up(self, ends: NDArray[Any]) -> bool:
+        steps = (ends[1:] - ends[:-1], ends - np.sort(ends)[len(ends) // 2])  # the first allows for a slope
+        return any(
+            np.count_nonzero(abs(s) <= _FOOT_STEP * self.size) >= _REGULAR_SHARE * len(s) for s in steps
+        )
 
 
 def find_ink(grey: Pixels) -> Pixels:

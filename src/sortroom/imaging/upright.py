@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Protocol
 
 from sortroom.findings import Box, Line
@@ -19,10 +20,12 @@ from sortroom.imaging.orientation import (
 from sortroom.imaging.phrases import DPI, find_ink, lies_sideways
 from sortroom.imaging.pixels import Pixels
 from sortroom.imaging.ppocr import is_upside_down
+from sortroom.imaging.region import Region
 
 _VOTERS = 8  # phrases offered to the vote on which way up the page is
 _FEWEST_LINES = 3  # of print: specks and drawings make up fewer
 _MOSTLY = 0.5  # of the glyphs in print: with fewer, the lines may run the other way
+_WORD_GLYPHS, _LINE_GLYPHS = 5, 12  # in a voter: among many other marks, a word's worth line up by chance
 _LEVEL_ENOUGH = 3.0  # degrees: readers follow a gentler slope, and tilting the pixels would blur them
 
 
@@ -63,10 +66,12 @@ class Upright:
         layout, turns = _along_the_lines(page, DPI)
         if dpi := layout.better_dpi:
             layout, turns = _along_the_lines(page, dpi)
-        longest = sorted(layout.print, key=lambda phrase: len(phrase.glyphs), reverse=True)[:_VOTERS]
-        grey = turned(page.grey(dpi=layout.dpi), turns)
-        turns += 2 * is_upside_down(grey, [phrase.region for phrase in longest])
-        is_sure = len(layout.print) >= _FEWEST_LINES and not layout.is_cluttered
+        voters = _voters(layout)
+        if voters:
+            turns += 2 * is_upside_down(turned(page.grey(dpi=layout.dpi), turns), voters)
+        elif turns:
+            return cls(page, Orientation())
+        is_sure = len(voters) >= _FEWEST_LINES and not layout.is_cluttered
         degrees = round(-layout.skew, 2) if is_sure and abs(layout.skew) > _LEVEL_ENOUGH else 0.0
         upright = cls(page, Orientation(turns, degrees, is_sure))
         if not upright._is_moved:
@@ -121,7 +126,19 @@ def _along_the_lines(page: Displayed, dpi: float) -> tuple[Layout, int]:
     ink = find_ink(page.grey(dpi=dpi))
     likely = int(lies_sideways(ink))
     layouts = {likely: Layout.of(turned(ink, likely), dpi)}
-    if layouts[likely].printed <= _MOSTLY * len(layouts[likely].glyphs):  # rules and specks mislead the blur
+    if not _is_mostly_print(layouts[likely]):  # rules and specks mislead the blur
         layouts[1 - likely] = Layout.of(turned(ink, 1 - likely), dpi)
     turns = max(sorted(layouts), key=lambda turns: layouts[turns].printed)
     return layouts[turns], turns
+
+
+def _voters(layout: Layout) -> list[Region]:
+    """The longest phrases that are print, one way up or the other."""
+    fewest = _WORD_GLYPHS if _is_mostly_print(layout) else _LINE_GLYPHS
+    longest = sorted(layout.phrases, key=lambda phrase: len(phrase.glyphs), reverse=True)
+    print_ = (p for p in longest if len(p.glyphs) >= fewest and (p.is_regular or p.hangs))
+    return [phrase.region for phrase in islice(print_, _VOTERS)]
+
+
+def _is_mostly_print(layout: Layout) -> bool:
+    return layout.printed > _MOSTLY * len(layout.glyphs)
