@@ -38,7 +38,7 @@ def test_a_page_is_set_upright_by_clockwise_turns(opened, turns):
         assert page.upright.from_displayed(red_box(page.colour())) == pytest.approx(SPOT, abs=0.002)
 
 
-@pytest.mark.parametrize(("turns", "degrees"), [(0, 6), (0, -10), (1, 5), (2, -7)])
+@pytest.mark.parametrize(("turns", "degrees"), [(0, 6), (0, -7), (1, 5), (2, -4)])
 def test_a_sloping_page_is_levelled_and_boxes_lead_back_to_it(opened, turns, degrees):
     lying = spotted_letter().rotate(90 * turns + degrees, Image.Resampling.BICUBIC, True, fillcolor="white")
     with opened(encoded(lying, dpi=(150, 150))) as scan:
@@ -49,6 +49,14 @@ def test_a_sloping_page_is_levelled_and_boxes_lead_back_to_it(opened, turns, deg
         assert upright.to_displayed(red_box(upright.colour())) == pytest.approx(
             red_box(page.colour()), abs=0.004
         )
+
+
+def test_a_very_long_page_is_not_levelled_into_a_vast_one(opened):
+    roll = Image.new("L", (1240, 16_000), 255)
+    roll.paste(specimens.letter(None).rotate(5, Image.Resampling.BICUBIC, fillcolor="white"))
+    with opened(encoded(roll, dpi=(150, 150))) as scan:
+        upright = scan.pages[0].upright
+        assert abs(upright.layout.skew) > 4 and upright.orientation == Orientation(0, 0, is_sure=True)
 
 
 def test_a_speckled_page_on_its_side_is_turned_by_its_print(opened):

@@ -125,22 +125,29 @@ def recognise(strip: Pixels, alphabet: str | None = None) -> Reading:
     )
 
 
-def is_upside_down(image: Pixels, regions: list[Region]) -> bool:
-    """Tell whether the longest of these lines mostly read the other way round."""
+def is_upside_down(image: Pixels, regions: list[Region], *, suspected: bool = False) -> bool:
+    """Tell whether the longest of these lines mostly read the other way round.
+
+    The classifier is quick, but capitals and faded print fool it. So the recogniser has the last word, if
+    that or something else has raised the suspicion.
+    """
     voters = sorted(regions, key=lambda region: region.length, reverse=True)[:_TURN_VOTERS]
-    lead = 0.0
-    for region in voters:
-        lead += 2 * _upside_down_probability(image, region) - 1
-        if abs(lead) > _CLEAR_LEAD:
-            break
-    if lead <= 0:
+    if not (suspected or _looks_upside_down(image, voters)):
         return False
-    # The classifier is quick, but capitals and faded print fool it: the recogniser has the last word.
     samples = [_middle(region) for region in voters[:_TURN_READINGS]]
     upright, inverted = (
         sum(recognise(cut(image, sample.turned(turns))).legibility for sample in samples) for turns in (0, 2)
     )
     return inverted > upright
+
+
+def _looks_upside_down(image: Pixels, voters: list[Region]) -> bool:
+    lead = 0.0
+    for region in voters:
+        lead += 2 * _upside_down_probability(image, region) - 1
+        if abs(lead) > _CLEAR_LEAD:
+            break
+    return lead > 0
 
 
 def _spaced(read: list[tuple[str, float, float]]) -> list[tuple[str, float, float]]:

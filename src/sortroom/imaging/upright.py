@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
+from math import prod
 from typing import Protocol
 
 from sortroom.findings import Box, Line
@@ -17,16 +18,16 @@ from sortroom.imaging.orientation import (
     turned,
     turned_box,
 )
-from sortroom.imaging.phrases import DPI, find_ink, lies_sideways
+from sortroom.imaging.phrases import DPI, Phrase, find_ink, lies_sideways
 from sortroom.imaging.pixels import Pixels
 from sortroom.imaging.ppocr import is_upside_down
-from sortroom.imaging.region import Region
 
 _VOTERS = 8  # phrases offered to the vote on which way up the page is
 _FEWEST_LINES = 3  # of print: specks and drawings make up fewer
 _MOSTLY = 0.5  # of the glyphs in print: with fewer, the lines may run the other way
 _WORD_GLYPHS, _LINE_GLYPHS = 5, 12  # in a voter: among many other marks, a word's worth line up by chance
 _LEVEL_ENOUGH = 3.0  # degrees: readers follow a gentler slope, and tilting the pixels would blur them
+_MOST_GROWTH = 2.0  # in area: A4 stays under it up to 30 degrees, and a very long roll would fill the memory
 
 
 class Displayed(Protocol):
@@ -68,12 +69,13 @@ class Upright:
             layout, turns = _along_the_lines(page, dpi)
         voters = _voters(layout)
         if voters:
-            turns += 2 * is_upside_down(turned(page.grey(dpi=layout.dpi), turns), voters)
+            grey, regions = turned(page.grey(dpi=layout.dpi), turns), [phrase.region for phrase in voters]
+            hanging = sum(phrase.hangs for phrase in voters) > sum(phrase.is_regular for phrase in voters)
+            turns += 2 * is_upside_down(grey, regions, suspected=hanging)
         elif turns:
             return cls(page, Orientation())
         is_sure = len(voters) >= _FEWEST_LINES and not layout.is_cluttered
-        degrees = round(-layout.skew, 2) if is_sure and abs(layout.skew) > _LEVEL_ENOUGH else 0.0
-        upright = cls(page, Orientation(turns, degrees, is_sure))
+        upright = cls(page, Orientation(turns, _levelling(layout) if is_sure else 0.0, is_sure))
         if not upright._is_moved:
             upright.layout = layout
         return upright
@@ -132,12 +134,18 @@ def _along_the_lines(page: Displayed, dpi: float) -> tuple[Layout, int]:
     return layouts[turns], turns
 
 
-def _voters(layout: Layout) -> list[Region]:
+def _voters(layout: Layout) -> list[Phrase]:
     """The longest phrases that are print, one way up or the other."""
     fewest = _WORD_GLYPHS if _is_mostly_print(layout) else _LINE_GLYPHS
     longest = sorted(layout.phrases, key=lambda phrase: len(phrase.glyphs), reverse=True)
-    print_ = (p for p in longest if len(p.glyphs) >= fewest and (p.is_regular or p.hangs))
-    return [phrase.region for phrase in islice(print_, _VOTERS)]
+    printed = (p for p in longest if len(p.glyphs) >= fewest and (p.is_regular or p.hangs))
+    return list(islice(printed, _VOTERS))
+
+
+def _levelling(layout: Layout) -> float:
+    size = layout.width, layout.height
+    growth = prod(tilted_size(size, layout.skew)) / prod(size)
+    return round(-layout.skew, 2) if abs(layout.skew) > _LEVEL_ENOUGH and growth <= _MOST_GROWTH else 0.0
 
 
 def _is_mostly_print(layout: Layout) -> bool:
