@@ -1,6 +1,7 @@
 """Signs that a file is cut off, which decoders pass over. A preallocated file ends in zeros."""
 
 import os
+import re
 import struct
 from contextlib import suppress
 from typing import BinaryIO
@@ -12,6 +13,10 @@ from sortroom.errors import IncompleteScan
 BLOCK = 1 << 16
 START_OF_DATA = b"\xff\xda"  # in a JPEG
 UNWRITTEN_BYTES = 512  # compressed data never ends in this many zeros
+PDF_EDGE = 1024  # bytes at each end of a PDF, within which its header and its last lines lie
+CLIPPED_END = re.compile(rb"startxref\s+([1-9]\d{0,17})\s*(%|%%|%%E|%%EO)?\s*\Z")
+PDF_TABLE = re.compile(rb"\s*(xref|\d+\s+\d+\s+obj)")
+UPDATE_BEGUN = re.compile(rb"\s*(%[^\r\n]*+\s*)*+(xref|\d+ \d+( o|\s*\Z))")
 
 
 def _tail(file: BinaryIO) -> bytes:
@@ -27,11 +32,28 @@ def _tail(file: BinaryIO) -> bytes:
 
 
 def after_pdf(file: BinaryIO) -> bytes:
-    """What follows the end marker of a PDF. Raises IncompleteScan if there is none."""
+    """What follows the end marker of a PDF. Raises IncompleteScan if more of the PDF is to come."""
+    if _lacks_only_marker(file):
+        return b""
     _, marker, rest = _tail(file).rpartition(b"%%EOF")
-    if not marker or b" obj" in rest:
+    if not marker or b" obj" in rest or UPDATE_BEGUN.match(rest):
         raise IncompleteScan("the PDF is cut off: it has no end marker")
     return rest
+
+
+def _lacks_only_marker(file: BinaryIO) -> bool:
+    """Whether the file ends, with no room kept for more, in the whole position of its table of objects."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(max(size - PDF_EDGE, 0))
+    if not (end := CLIPPED_END.search(file.read())):
+        return False
+    file.seek(0)
+    header = max(file.read(PDF_EDGE).find(b"%PDF-"), 0)
+    for origin in (header, 0):  # writers that put junk first count from either
+        file.seek(min(origin + int(end[1]), size))
+        if PDF_TABLE.match(file.read(PDF_EDGE)):
+            return True
+    return False
 
 
 def check_picture(image: Image.Image, file: BinaryIO) -> None:
