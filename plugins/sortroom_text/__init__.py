@@ -23,6 +23,7 @@ class Text(Analyzer):
                 text, reason = "", f"the text of page {page.number} is missing: {error}"
                 yield Finding(PROBLEM, reason, page=page.number, details={"keys": ["text"]})
             yield Finding("text", text, page=page.number)
+        yield from scan.portfolio()
 
 
 @hookimpl

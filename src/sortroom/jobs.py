@@ -67,6 +67,8 @@ class Analysis:
     """The fingerprint of the samples, if the sender was looked for."""
     unreadable: str | None = None
     incomplete: bool = False
+    obstacle: str | None = None
+    """Why a person must open the file, whatever its findings are."""
     split: str | None = None
     """What became of each page of a stack or, with no parts, why it needs a person."""
     parts: tuple[Part, ...] = ()

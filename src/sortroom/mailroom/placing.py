@@ -52,6 +52,8 @@ def judge(room: Mailroom, evidence: Evidence, analysis: Analysis, first: Documen
         decision = Decision(Status.DUPLICATE, f"the same bytes as document {first.id}", By.HASH)
     elif analysis.unreadable:
         decision = Decision(Status.FAILED, analysis.unreadable, By.READING)
+    elif analysis.obstacle:
+        decision = Decision(Status.REVIEW, analysis.obstacle, By.READING)
     elif analysis.split:
         decision = Decision(Status.SPLIT if analysis.parts else Status.REVIEW, analysis.split, By.SPLITTING)
     else:

@@ -16,7 +16,8 @@ from sortroom.config import Config
 from sortroom.errors import IncompleteScan, UnreadableScan
 from sortroom.findings import Line
 from sortroom.imaging import Pixels
-from sortroom.pages import annotations, limits, pdfpictures, textlayer, wholeness
+from sortroom.pages import annotations, limits, pdfpictures, textlayer, wholeness, xfa
+from sortroom.pages.enclosures import Enclosure
 from sortroom.pages.page import PIXEL_BUDGET, paper_size
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class PdfSource:
         self._config, self._size = config, os.fstat(self._file.fileno()).st_size
         wholeness.after_pdf(self._file)
         self._document = _open(self._file, config.pdf_passwords)
-        self._stack: pikepdf.Pdf | None = None
+        self._objects: pikepdf.Pdf | None = None
         self._kept: set[int] = set()
         self._drawn: set[int] = set()
         count = len(self._document)
@@ -123,12 +124,28 @@ class PdfSource:
         from sortroom.pages import pdfparts
 
         limits.expect_copy(self._file)
-        if self._stack is None:
-            self._stack = pdfparts.open_stack(self._file, self._config.pdf_passwords, len(self))
-        return pdfparts.extract(self._stack, indices)
+        return pdfparts.extract(self._structure(), len(self), indices)
+
+    def enclosures(self) -> list[Enclosure]:
+        if not self._document.count_attachments():
+            return []
+        from sortroom.pages import portfolio
+
+        return [] if (pdf := self._structure()) is None else portfolio.files(pdf)
+
+    def obstacle(self) -> str | None:
+        return xfa.REASON if xfa.is_dynamic(self._document) else None
+
+    def _structure(self) -> "pikepdf.Pdf | None":
+        """The file as pikepdf sees it, unless it is too damaged for that."""
+        from sortroom.pages import pdfparts
+
+        if self._objects is None:
+            self._objects = pdfparts.open_pdf(self._file, self._config.pdf_passwords)
+        return self._objects
 
     def close(self) -> None:
-        if self._stack is not None:
-            self._stack.close()
+        if self._objects is not None:
+            self._objects.close()
         self._document.close()
         self._file.close()

@@ -11,19 +11,19 @@ from sortroom.errors import UnreadableScan
 DAMAGED = "the PDF is too damaged to be split: open it in a viewer, save a copy and put that in the inbox"
 
 
-def open_stack(file: BinaryIO, passwords: tuple[str, ...], pages: int) -> pikepdf.Pdf:
-    """`pages` is PDFium's count, which the split was planned by: each library mends damage differently."""
+def open_pdf(file: BinaryIO, passwords: tuple[str, ...]) -> pikepdf.Pdf | None:
     for password in ("", *passwords):
         with suppress(pikepdf.PasswordError, pikepdf.PdfError):
             file.seek(0)
-            stack = pikepdf.open(file, password=password, access_mode=pikepdf.AccessMode.stream)
-            if len(stack.pages) == pages:
-                return stack
-    raise UnreadableScan(DAMAGED)
+            return pikepdf.open(file, password=password, access_mode=pikepdf.AccessMode.stream)
+    return None
 
 
-def extract(stack: pikepdf.Pdf, indices: list[int]) -> bytes:
+def extract(stack: pikepdf.Pdf | None, pages: int, indices: list[int]) -> bytes:
+    """`pages` is PDFium's count, which the split was planned by: each library mends damage differently."""
     try:
+        if stack is None or len(stack.pages) != pages:
+            raise UnreadableScan(DAMAGED)
         with pikepdf.new() as part:
             part.add_pages_from(stack, indices, outlines="ignore")
             part.save(

@@ -17,6 +17,7 @@ from sortroom.errors import IncompleteScan, UnreadableScan
 from sortroom.findings import Line
 from sortroom.imaging import Pixels
 from sortroom.pages import flattening, limits, tiffpages, wholeness
+from sortroom.pages.enclosures import Enclosure
 from sortroom.pages.page import paper_size
 
 Image.MAX_IMAGE_PIXELS = None  # limits.megapixels is checked here, for every page and before decoding
@@ -120,6 +121,12 @@ class RasterSource:
         directories = tifftools.read_tiff(self._file)["ifds"]
         tifftools.write_tiff([directories[self._frames[index]] for index in indices], part := io.BytesIO())
         return part.getvalue()
+
+    def enclosures(self) -> list[Enclosure]:
+        return []
+
+    def obstacle(self) -> None:
+        return None
 
     def close(self) -> None:
         self._image = None

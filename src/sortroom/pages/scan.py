@@ -2,7 +2,7 @@
 
 import copy
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Protocol, Self
@@ -11,6 +11,7 @@ from sortroom.config import Config
 from sortroom.engines.engine import ocr_engine
 from sortroom.findings import Finding, best, full_text
 from sortroom.pages import limits, signatures
+from sortroom.pages.enclosures import Enclosure, Reader
 from sortroom.pages.page import Page, Source
 
 PAGES_IN_MEMORY = 2  # besides the first, which most analyzers come back to
@@ -19,6 +20,12 @@ PAGES_IN_MEMORY = 2  # besides the first, which most analyzers come back to
 class CheckedSource(Source, Protocol):
     def check(self, index: int) -> None:
         """Raise UnreadableScan if the page is past a limit that opening the file could not check."""
+
+    def enclosures(self) -> list[Enclosure]:
+        """The files of a portfolio."""
+
+    def obstacle(self) -> str | None:
+        """Why the pages do not show what the file says, so that a person must open it."""
 
 
 class Scan:
@@ -33,7 +40,7 @@ class Scan:
         self.findings: list[Finding] = []
         self.on_page: Callable[[int], None] = lambda number: None
         """Told when a page is taken up, so that a long scan is not mistaken for a hung one."""
-        self._source = source
+        self._source, self._config = source, config
         self._recent: deque[Page] = deque()
 
     @property
@@ -44,6 +51,24 @@ class Scan:
     def best(self, key: str) -> Finding | None:
         """The most confident finding so far with this key."""
         return best(self.findings, key)
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why a person must open this file, whatever is found on its pages."""
+        return self._source.obstacle()
+
+    @property
+    def enclosures(self) -> list[Enclosure]:
+        return self._source.enclosures()
+
+    @property
+    def is_cover(self) -> bool:
+        """Whether the pages only stand in for the contents, so that they can be neither cut nor compared."""
+        return bool(self.obstacle or self.enclosures)
+
+    def portfolio(self) -> Iterator[Finding]:
+        """For a PDF portfolio: the text of each page of its files, and a problem for each that is unread."""
+        return Reader(self._config, open_scan, self).findings(self)
 
     def only(self, page: Page) -> "Scan":
         """A view in which this page is the whole scan, with no findings yet."""

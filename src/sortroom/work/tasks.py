@@ -53,7 +53,7 @@ def examine(toolkit: "Toolkit", job: Job) -> Analysis:
             examination = Examination(toolkit, scan, job)
             examination.run()
             found = Analysis(digest, len(scan.pages), tuple(scan.findings), examination.ran, senders)
-            return replace(found, readings=scan.remembered(), first_page=first_page)
+            return replace(found, readings=scan.remembered(), first_page=first_page, obstacle=scan.obstacle)
     except UnreadableScan as error:
         incomplete, headless = isinstance(error, IncompleteScan), isinstance(error, Headless)
         return Analysis(digest, unreadable=str(error), incomplete=incomplete, headless=headless)
@@ -67,7 +67,7 @@ def _split(toolkit: "Toolkit", scan: "Scan", job: Job, digest: str) -> Analysis 
         return Examination(toolkit, page, Job(job.path, job.origin, skip=job.skip)).evidence
 
     split = next((inbox.split for inbox in toolkit.config.inbox if inbox.name == job.origin.inbox), None)
-    if split is None:
+    if split is None or scan.is_cover:
         return None
     try:
         plan = splitting.plan(splitting.read_pages(scan, split, evidence), split)
@@ -89,6 +89,8 @@ def starts_with(toolkit: "Toolkit", later: Path, earlier: Path) -> bool:
     import numpy as np
 
     with _open(toolkit, later) as whole, _open(toolkit, earlier) as start:
+        if whole.is_cover or start.is_cover:
+            return False
         start.on_page = lambda number: toolkit.step(READING)
         pairs = zip(start.pages, whole.pages, strict=False)
         return len(start.pages) <= len(whole.pages) and all(
