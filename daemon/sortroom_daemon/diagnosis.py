@@ -144,7 +144,7 @@ def _reading(config: Config) -> Iterator[Check]:
             "note",
             "OCR",
             "Full text is read by PP-OCR.",
-            "Install Tesseract (tesseract-ocr), which is faster.",
+            "Install Tesseract (tesseract-ocr), which reads letters faster.",
         )
     if not config.date_order:
         yield Check(

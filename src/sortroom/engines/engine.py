@@ -26,6 +26,7 @@ def ocr_engine(config: Config) -> Engine:
         from sortroom.engines.ppocr import PpOcr
 
         return PpOcr()
+    from sortroom.engines.combined import Combined
     from sortroom.engines.tesseract import Tesseract
 
-    return Tesseract(settings.languages)
+    return (Combined if settings.engine == "auto" else Tesseract)(settings.languages)

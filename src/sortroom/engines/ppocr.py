@@ -8,7 +8,6 @@ from sortroom.imaging import Pixels, Reading, Region, Upright
 
 DPI = 200  # strips are 48 pixels high, which body text nears at this resolution
 PAGE_SIDE = 1120  # pixels for the detector: about 100 dpi on a letter, where 8-point print is still found
-SQUEEZE = 0.75  # print reads as well at three quarters of its width, for less work
 LINE_CONFIDENCE = 0.5  # PP-OCR's published least probability for a line
 
 
@@ -16,17 +15,25 @@ class PpOcr:
     name = "ppocr"
 
     def read(self, page: Upright, within: Box) -> list[Line]:
-        whole = page.colour(dpi=min(page.dpi, DPI))
+        whole, dpi = picture_of(page), min(page.dpi, DPI)
+        within = within.place(imaging.printed_part(whole[within.slices(whole.shape)], dpi))
         part = whole[within.slices(whole.shape)]
-        scale = min(PAGE_SIDE / max(whole.shape[:2]), 2)
-        found = imaging.detect(part, round(scale * max(part.shape[:2])))
-        regions = _in_reading_order([_facing_forward(part, region) for region in found])
-        readings = ((region, imaging.recognise(imaging.cut(part, region, SQUEEZE))) for region in regions)
-        return [
-            _line(reading, region, part).moved(within.place)
-            for region, reading in readings
-            if reading.text.strip() and reading.confidence >= LINE_CONFIDENCE
-        ]
+        scale = min(PAGE_SIDE / max(whole.shape), 2)
+        found = imaging.detect(part, round(scale * max(part.shape)))
+        lines = (read_line(part, region) for region in _in_reading_order(found))
+        return [line.moved(within.place) for line in lines if line]
+
+
+def picture_of(page: Upright) -> Pixels:
+    dpi = min(page.dpi, DPI)
+    return imaging.evened(page.grey(dpi=dpi), dpi)
+
+
+def read_line(picture: Pixels, region: Region) -> Line | None:
+    region = _facing_forward(picture, region)
+    reading = imaging.recognise(imaging.cut(picture, region))
+    is_text = reading.text.strip() and reading.confidence >= LINE_CONFIDENCE
+    return _line(reading, region, picture) if is_text else None
 
 
 def _line(reading: Reading, region: Region, picture: Pixels) -> Line:
@@ -45,7 +52,7 @@ def _facing_forward(picture: Pixels, region: Region) -> Region:
         return region
     if region.length < 2 * region.height:  # a lone character, taller than it is wide
         return region.turned(-1)
-    return region.turned(2 * imaging.is_upside_down(picture, [region]))
+    return region.turned(2 * imaging.is_upside_down(picture, [region], suspected=True))
 
 
 def _in_reading_order(regions: list[Region]) -> list[Region]:

@@ -62,7 +62,7 @@ class Tesseract:
 
     def read(self, page: Upright, within: Box) -> list[Line]:
         dpi = min(DPI, 2 * page.dpi, LONGEST_SIDE / max(page.inches))
-        whole = page.grey(dpi=dpi)
+        whole = imaging.evened(page.grey(dpi=dpi), dpi)
         part = whole[within.slices(whole.shape)]
         attempt = _attempt(part, dpi, self.languages)
         if not attempt.is_good:  # most pages are clean, so only a poor reading pays for a second look

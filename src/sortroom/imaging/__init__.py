@@ -3,6 +3,7 @@
 Importing it loads NumPy and OpenCV, so a plugin does that inside its methods.
 """
 
+from sortroom.imaging.evening import evened, printed_part
 from sortroom.imaging.layout import Layout, lines_make_slip
 from sortroom.imaging.orientation import Orientation, turned, turned_box
 from sortroom.imaging.phrases import TALL, Phrase, find_glyphs, find_ink
@@ -25,10 +26,12 @@ __all__ = [
     "cut",
     "darkest_channel",
     "detect",
+    "evened",
     "find_glyphs",
     "find_ink",
     "is_upside_down",
     "lines_make_slip",
+    "printed_part",
     "recognise",
     "strip_width",
     "turned",

@@ -141,6 +141,11 @@ def is_upside_down(image: Pixels, regions: list[Region], *, suspected: bool = Fa
     return inverted > upright
 
 
+def knows(text: str) -> bool:
+    """Whether the recogniser has all of these letters. It lacks Cyrillic, Arabic and Korean, among others."""
+    return all(letter.isascii() or letter in _characters() for letter in text if letter.isalpha())
+
+
 def _looks_upside_down(image: Pixels, voters: list[Region]) -> bool:
     lead = 0.0
     for region in voters:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from math import prod
@@ -21,11 +22,13 @@ from sortroom.imaging.orientation import (
 from sortroom.imaging.phrases import DPI, Phrase, find_ink, lies_sideways
 from sortroom.imaging.pixels import Pixels
 from sortroom.imaging.ppocr import is_upside_down
+from sortroom.imaging.slope import steep_slope
 
 _VOTERS = 8  # phrases offered to the vote on which way up the page is
 _FEWEST_LINES = 3  # of print: specks and drawings make up fewer
 _MOSTLY = 0.5  # of the glyphs in print: with fewer, the lines may run the other way
 _WORD_GLYPHS, _LINE_GLYPHS = 5, 12  # in a voter: among many other marks, a word's worth line up by chance
+_STEEP_GAIN = 1.5  # times as many glyphs in print, for a steep slope to be believed
 _LEVEL_ENOUGH = 3.0  # degrees: readers follow a gentler slope, and tilting the pixels would blur them
 _MOST_GROWTH = 2.0  # in area: A4 stays under it up to 30 degrees, and a very long roll would fill the memory
 
@@ -64,6 +67,15 @@ class Upright:
     @classmethod
     def from_pixels(cls, page: Displayed) -> "Upright":
         """Turned as its longest lines of print read."""
+        upright, layout = cls._by_phrases(page)
+        if not _is_mostly_print(layout) and abs(slope := steep_slope(layout.glyphs)) > _LEVEL_ENOUGH:
+            level, better = cls._by_phrases(cls(page, Orientation(0, -slope)))
+            if level.orientation.is_sure and better.printed > _STEEP_GAIN * layout.printed:
+                return cls(page, replace(level.orientation, degrees=level.orientation.degrees - slope))
+        return upright
+
+    @classmethod
+    def _by_phrases(cls, page: Displayed) -> tuple["Upright", Layout]:
         layout, turns = _along_the_lines(page, DPI)
         if dpi := layout.better_dpi:
             layout, turns = _along_the_lines(page, dpi)
@@ -73,12 +85,12 @@ class Upright:
             hanging = sum(phrase.hangs for phrase in voters) > sum(phrase.is_regular for phrase in voters)
             turns += 2 * is_upside_down(grey, regions, suspected=hanging)
         elif turns:
-            return cls(page, Orientation())
+            return cls(page, Orientation()), layout
         is_sure = len(voters) >= _FEWEST_LINES and not layout.is_cluttered
         upright = cls(page, Orientation(turns, _levelling(layout) if is_sure else 0.0, is_sure))
         if not upright._is_moved:
             upright.layout = layout
-        return upright
+        return upright, layout
 
     @property
     def dpi(self) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from sortroom.engines.engine import Engine
 from sortroom.findings import Line
-from sortroom.imaging import Pixels, Upright
+from sortroom.imaging import Pixels, Upright, blankness
 from sortroom.pages.notes import Notebook
 from sortroom.pages.text import PageText
 
@@ -21,8 +21,6 @@ A4_WIDTH, TILL_ROLL_WIDTH = 8.27, 3.15  # inches
 TILL_ROLL_SHAPE = 1.85  # height over width: taller than Legal paper and than a 16:9 photo
 COLOUR_SPREAD = 40  # between RGB channels, of 255: above JPEG fringes around black print
 COLOUR_SHARE = 0.0005  # of the page: a logo 5 mm across
-INK_CONTRAST = 60  # grey levels under the surrounding paper: above show-through from the other side
-BLANK_INK = 40  # pixels at 100 dpi: less than one short word in small type
 
 
 class Source(Protocol):
@@ -114,20 +112,9 @@ class Page:
 
     @cached_property
     def is_blank(self) -> bool:
-        """Whether there is nothing but specks, punch holes and shadows along the edges."""
-        grey = self.grey(dpi=min(self.dpi, 100))
-        rows, columns = (round(0.02 * side) for side in grey.shape)
-        inner = grey[rows : grey.shape[0] - rows, columns : grey.shape[1] - columns]
-        paper = cv2.dilate(inner, np.ones((9, 9), np.uint8))
-        ink = (cv2.subtract(paper, inner) > INK_CONTRAST).astype(np.uint8)
-        if cv2.countNonZero(ink) > 100 * BLANK_INK:
-            return False
-        words = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((4, 4), np.uint8))
-        x, _, width, height, area = cv2.connectedComponentsWithStats(words)[2][1:].T
-        margin = 0.1 * inner.shape[1]
-        in_margin = (x + width < margin) | (x > inner.shape[1] - margin)
-        hole = in_margin & (abs(width - height) <= 4) & (width >= 15) & (width <= 35)  # 4 to 9 mm, round
-        return bool(area[(np.minimum(width, height) >= 4) & (area >= 20) & ~hole].sum() < BLANK_INK)
+        """Whether there is nothing but specks, punch holes, creases and shadows."""
+        dpi = min(self.dpi, blankness.DPI)
+        return blankness.is_blank(self.grey(dpi=dpi), dpi)
 
     def grey(self, *, dpi: float | None = None, longest: int | None = None) -> Pixels:
         """The page in grey at `dpi`, or reduced to `longest` pixels, or else as fine as it is."""
