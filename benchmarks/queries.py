@@ -56,6 +56,8 @@ QUERIES = {
         "text": next(w for w in map(word, range(200, 999)) if "ü" in w).replace("ü", "ue")
     },
     "two rare words and a common one": {"text": f"{RARE} {word(30001)} {word(1)}"},
+    "three middling words": {"text": f"{word(150)} {word(700)} {word(2000)}"},
+    "two common words and a rare sender": {"text": f"{word(20)} {word(60)}", "sender": "sender 900"},
     "IBAN, joined": {"text": account(504).replace(" ", "")},
     "IBAN, spaced": {"text": account(504)},
     "nothing": {"text": "zeppelin"},

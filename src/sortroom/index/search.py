@@ -124,25 +124,24 @@ def _by_words(
 ) -> Iterator[tuple[list[int], Wanted]]:
     """Exact matches by rank, and then the others from the newest. A full page never pays for those."""
 
-    def matches(wanted: Wanted, unless: Wanted | None = None) -> tuple[Select[Any], ColumnElement[Any]]:
-        found, order = matching.matches(connection, wanted, unless, facets)
+    def matches(wanted: Wanted) -> tuple[Select[Any], ColumnElement[Any]]:
+        found, order = matching.matches(connection, wanted, facets)
         return found.where(*_filters(connection, query, names, wanted)), order
 
     if not (terms := parse(query.text)):  # only punctuation
         return
-    facets, exact, reached = matching.facets(names, _date_range(connection, query)), exactly(terms), start
+    facets, exact, given = matching.facets(names, _date_range(connection, query)), exactly(terms), set[int]()
     found, order = matches(exact)
     for ids in _ranked(connection, found, order, terms, start, end):
-        reached += len(ids)
+        given.update(ids)
         yield ids, exact
-    if reached == end or (loose := loosely(connection, terms)) == exact:
+    if start + len(given) == end or (loose := loosely(connection, terms)) == exact:
         return
-    skipped = 0
-    if 0 < start == reached:
-        skipped = start - connection.execute(select(func.count()).select_from(found.subquery())).scalar_one()
-    others, order = matches(loose, exact)
-    page = others.order_by(order.desc()).offset(skipped).limit(None if end is None else end - reached)
-    yield from ((ids, loose) for ids in vocabulary.batches(connection.scalars(page).all(), WINDOW))
+    before = set(connection.scalars(found)) if start else given
+    found, order = matches(loose)
+    others = [id for id in connection.scalars(found.order_by(order.desc()).limit(end)) if id not in before]
+    page = others[max(start - len(before), 0) : None if end is None else end - len(before)]
+    yield from ((ids, loose) for ids in vocabulary.batches(page, WINDOW))
 
 
 def _ranked(

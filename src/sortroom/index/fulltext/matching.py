@@ -32,16 +32,15 @@ def facets(names: Mapping[str, Sequence[str]], dates: tuple[str, str] | None) ->
 
 
 def matches(
-    connection: Connection, wanted: Wanted, unless: Wanted | None = None, among: Sequence[list[str]] = ()
+    connection: Connection, wanted: Wanted, among: Sequence[list[str]] = ()
 ) -> tuple[Select[Any], ColumnElement[Any]]:
     """The ids that match, and the column to order them by. `among` are facets."""
     if connection.dialect.name != "sqlite":
         id = POSTGRESQL.c.document_id
         found = select(documents.c.id).join(POSTGRESQL, documents.c.id == id).where(_holds(wanted))
-        return found.where(~_holds(unless)) if unless else found, id
+        return found, id
     expression = f"{{about text}}: {_fts5(wanted)}"
     expression += "".join(f" AND facets: ({' OR '.join(each) or 'none'})" for each in among)
-    expression = f"({expression}) NOT {{about text}}: {_fts5(unless)}" if unless else expression
     # The sum hides the rowid from the planner, which would otherwise run the match once for each document.
     joined = FTS5.join(documents, documents.c.id == FTS5.c.rowid + 0)
     return select(documents.c.id).select_from(joined).where(
