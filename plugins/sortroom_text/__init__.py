@@ -21,10 +21,12 @@ class Text(Analyzer):
 
     def analyze(self, scan: Scan) -> Iterator[Finding]:
         for page in scan.pages:
+            text = ""
             try:
+                text = "\n".join(line.text for line in page.layer)  # it outlasts a damaged picture
                 text = str(page.text)
             except UnreadableScan as error:  # the other pages can still be found, but no rule may trust them
-                text, reason = "", f"the text of page {page.number} is missing: {error}"
+                reason = f"the text of page {page.number} is missing: {error}"
                 yield Finding(PROBLEM, reason, page=page.number, details={"keys": ["text"]})
             else:
                 if _is_mostly_unread(page):

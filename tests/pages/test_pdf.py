@@ -5,8 +5,9 @@ import pikepdf
 import pytest
 from pikepdf import Dictionary, Name
 
-from sortroom import specimens
+from sortroom import PROBLEM, Config, specimens
 from sortroom.errors import UnreadableScan
+from sortroom_text import Text
 from tests.office import FILE_ALL, encoded, only
 from tests.pages.files import locked_pdf, text_pdf
 
@@ -153,6 +154,14 @@ def test_a_damaged_logo_does_not_spoil_a_page_of_text(opened):
     draw(pdf.pages[0], picture(pdf, *DAMAGED["JPEG with no start"]), 120, 60)
     with opened(saved(pdf)) as read:
         assert not read.pages[0].is_blank
+
+
+def test_the_layer_over_a_damaged_picture_is_indexed_but_not_trusted(opened):
+    pdf = pdf_of(specimens.SENTENCES)
+    draw(pdf.pages[0], picture(pdf, *DAMAGED["JPEG with no start"]), 400, 400)
+    with opened(saved(pdf)) as read:
+        problem, text = Text(Text.Settings(), Config()).analyze(read)
+    assert (problem.key, text.value.splitlines()) == (PROBLEM, list(specimens.SENTENCES))
 
 
 @pytest.mark.parametrize(("split", "status"), [(None, "review"), ({"drop_blank": True}, "failed")])

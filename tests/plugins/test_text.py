@@ -51,7 +51,8 @@ def test_a_page_with_only_a_label_over_its_scan_is_read_from_pixels(read):
     over = specimens.letter(None, body=BODY)
     first, second = read(text_pdf(["Scanned with a free app"], specimens.SENTENCES, over=over))
     assert BODY in first
-    assert second.splitlines() == list(specimens.SENTENCES)
+    assert second.splitlines()[: len(specimens.SENTENCES)] == list(specimens.SENTENCES)
+    assert BODY in second  # the layer does not cover it
 
 
 def test_tesseract_carries_nothing_from_one_page_to_the_next_and_prints_nothing(read, capfd):

@@ -38,7 +38,7 @@ class Dating:
 
 
 def date_from_layer(page: Page, grammar: Grammar) -> Dating:
-    lines = page.text.lines(upright=True)
+    lines = page.text.layer()
     is_slip = lines_make_slip(lines, page.upright.inches[0])
     candidates = rank(lines, grammar, is_slip=is_slip)
     if (is_slip or _is_from_ocr(lines)) and (best := winner(candidates)):

@@ -15,38 +15,52 @@ from sortroom.findings import Box, Line, Word
 GRID = 100_000  # PDFium maps page points to whole device pixels
 UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 WORDLESS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)  # a pop-up repeats the note that it belongs to
+WRITTEN_OUT = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
+STAMPS = (raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WATERMARK)
 CHOICES = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 
 
-def read(page: pdfium.PdfPage) -> Iterator[Line]:
-    """Needs the document's forms to have been initialised."""
+def read(page: pdfium.PdfPage, *, comments_only: bool = False) -> Iterator[Line]:
+    """Needs the document's forms to have been initialised. A comment's words are not drawn in its place."""
+    for annotation, subtype, box in _shown(page):
+        if comments_only and subtype in WRITTEN_OUT:
+            continue
+        text = _typed(annotation, subtype, page.formenv)
+        rows = [" ".join(row.split()) for row in text.splitlines() if row.strip()]
+        for number, row in enumerate(rows):
+            yield _line(row, box.place(Box(0, number / len(rows), 1, 1 / len(rows))))
+
+
+def stamps(page: pdfium.PdfPage) -> Iterator[Box]:
+    """Where annotations draw what may be words, other than the words that they state."""
+    for annotation, subtype, box in _shown(page):
+        is_mute = subtype == raw.FPDF_ANNOT_FREETEXT and not _typed(annotation, subtype, None)
+        is_signature = subtype == raw.FPDF_ANNOT_WIDGET and _is_signature(annotation, page.formenv)
+        if (subtype in STAMPS or is_mute or is_signature) and box.width and box.height:
+            yield box
+
+
+def displayed(place: pdfium.PdfPosConv, left: float, bottom: float, right: float, top: float) -> Box:
+    """`place` maps the page's points to GRID."""
+    corners = (place.to_bitmap(left, top), place.to_bitmap(right, bottom))
+    return Box.around((x / GRID, y / GRID) for x, y in corners)
+
+
+def _shown(page: pdfium.PdfPage) -> Iterator[tuple[Any, int, Box]]:
     place = pdfium.PdfPosConv(page, (0, 0, GRID, GRID, 0))
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation, edges = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
         try:
-            text = _typed(annotation, page.formenv)
-            raw.FPDFAnnot_GetRect(annotation, edges)
+            subtype = raw.FPDFAnnot_GetSubtype(annotation)
+            if subtype not in WORDLESS and not raw.FPDFAnnot_GetFlags(annotation) & UNSEEN:
+                raw.FPDFAnnot_GetRect(annotation, edges)
+                yield annotation, subtype, displayed(place, edges.left, edges.bottom, edges.right, edges.top)
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
-        if rows := [" ".join(row.split()) for row in text.splitlines() if row.strip()]:
-            corners = (place.to_bitmap(edges.left, edges.top), place.to_bitmap(edges.right, edges.bottom))
-            x, y, width, height = Box.around((x / GRID, y / GRID) for x, y in corners)
-            for number, row in enumerate(rows):
-                yield _line(row, Box(x, y + number * height / len(rows), width, height / len(rows)))
 
 
-def among(layer: tuple[Line, ...], typed: list[Line]) -> tuple[Line, ...]:
-    """Each typed line after the label to its left, so that a pattern finds both; else at the end."""
-    lines = list(layer)
-    for line in typed:
-        x, y, _, height = line.box
-        labels = [
-            (other.box.x, index + 1)
-            for index, other in enumerate(lines)
-            if other.box.x <= x and y <= other.box.y + other.box.height / 2 <= y + height
-        ]
-        lines.insert(max(labels, default=(0, len(lines)))[1], line)
-    return tuple(lines)
+def _is_signature(annotation: Any, form: Any) -> bool:
+    return bool(form and raw.FPDFAnnot_GetFormFieldType(form, annotation) == raw.FPDF_FORMFIELD_SIGNATURE)
 
 
 def _line(row: str, box: Box) -> Line:
@@ -55,10 +69,7 @@ def _line(row: str, box: Box) -> Line:
     return Line(row, box, words=tuple(Word(text, box.place(share)) for text, share in places))
 
 
-def _typed(annotation: Any, form: Any) -> str:
-    subtype = raw.FPDFAnnot_GetSubtype(annotation)
-    if subtype in WORDLESS or raw.FPDFAnnot_GetFlags(annotation) & UNSEEN:
-        return ""
+def _typed(annotation: Any, subtype: int, form: Any) -> str:
     if subtype != raw.FPDF_ANNOT_WIDGET:
         return _string(partial(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"))
     kind = raw.FPDFAnnot_GetFormFieldType(form, annotation) if form else -1

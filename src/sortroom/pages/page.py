@@ -13,6 +13,7 @@ from sortroom.findings import Line
 from sortroom.imaging import Pixels, Upright, blankness
 from sortroom.pages.notes import Notebook
 from sortroom.pages.text import PageText
+from sortroom.pages.uncovered import Overlaid, Uncovered
 
 PIXEL_BUDGET = 12_000_000  # A4 and Legal at 300 dpi fit; larger pages are reduced
 SAMPLED_DPI = 200
@@ -23,7 +24,7 @@ COLOUR_SPREAD = 40  # between RGB channels, of 255: above JPEG fringes around bl
 COLOUR_SHARE = 0.0005  # of the page: a logo 5 mm across
 
 
-class Source(Protocol):
+class Source(Overlaid, Protocol):
     """A decoder for one file. Pages count from 0."""
 
     kind: str
@@ -57,7 +58,7 @@ class Page:
         self.number = number
         """Counted from 1."""
         self.notebook = Notebook()
-        self.text = PageText(self, self.notebook, ocr)
+        self.text = PageText(self, self.notebook, ocr, Uncovered(self, source, number - 1))
         self._source = source
         self._on_use = on_use
         self._halvings: dict[bool, list[Pixels]] = {}

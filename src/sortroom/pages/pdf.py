@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -14,9 +15,20 @@ from pypdfium2 import raw
 
 from sortroom.config import Config
 from sortroom.errors import IncompleteScan, UnreadableScan
-from sortroom.findings import Line
+from sortroom.findings import Box, Line
 from sortroom.imaging import Pixels
-from sortroom.pages import annotations, limits, pdfpictures, textlayer, wholeness, xfa
+from sortroom.pages import (
+    annotations,
+    ligatures,
+    limits,
+    merging,
+    pdfdrawings,
+    pdfpictures,
+    spacing,
+    textlayer,
+    wholeness,
+    xfa,
+)
 from sortroom.pages.enclosures import Enclosure
 from sortroom.pages.page import PIXEL_BUDGET, paper_size
 
@@ -116,9 +128,17 @@ class PdfSource:
             if not (lines := textlayer.read(page)):
                 return ()
             scale = pdfpictures.scan_scale(self._pictures(page), math.prod(self._points[index]))
-            if not textlayer.is_sound(lines, over_scan=scale is not None):
-                return ()
-            return annotations.among(lines, list(annotations.read(page)))
+            typed = list(annotations.read(page))
+        lines = spacing.rejoined(ligatures.mended(lines, partial(self.pixels, index)), self._points[index])
+        return merging.among(lines, typed) if textlayer.is_sound(lines, over_scan=scale is not None) else ()
+
+    def drawings(self, index: int) -> list[Box]:
+        with self._page(index) as page:
+            return pdfdrawings.find(page)
+
+    def typed(self, index: int, *, comments_only: bool) -> list[Line]:
+        with self._page(index) as page:
+            return list(annotations.read(page, comments_only=comments_only))
 
     def extract(self, indices: list[int]) -> bytes:
         from sortroom.pages import pdfparts

@@ -14,7 +14,7 @@ from PIL.TiffImagePlugin import TiffImageFile
 from sortroom import posix
 from sortroom.config import Limits
 from sortroom.errors import IncompleteScan, UnreadableScan
-from sortroom.findings import Line
+from sortroom.findings import Box, Line
 from sortroom.imaging import Pixels
 from sortroom.pages import flattening, limits, tiffpages, wholeness
 from sortroom.pages.enclosures import Enclosure
@@ -121,6 +121,12 @@ class RasterSource:
         directories = tifftools.read_tiff(self._file)["ifds"]
         tifftools.write_tiff([directories[self._frames[index]] for index in indices], part := io.BytesIO())
         return part.getvalue()
+
+    def drawings(self, index: int) -> list[Box]:
+        return []
+
+    def typed(self, index: int, *, comments_only: bool) -> list[Line]:
+        return []
 
     def enclosures(self) -> list[Enclosure]:
         return []

@@ -5,16 +5,19 @@ from typing import Protocol
 
 from sortroom import imaging
 from sortroom.engines.engine import Engine
-from sortroom.engines.layer import Layer
 from sortroom.findings import WHOLE, Box, Line, Word
 from sortroom.imaging import Reading, Region, Upright
+from sortroom.pages import hyphens, spacing
 from sortroom.pages.notes import Band, Notebook, Strip
+from sortroom.pages.uncovered import Uncovered
 
 OVERLAP = 0.4  # inches read beyond a band's edges, so that a line of 28-point type across one is seen whole
 DECIMALS = 4  # of a box or a confidence: under a pixel, and more would only lengthen what is stored
 
 
 class Readable(Protocol):
+    @property
+    def inches(self) -> tuple[float, float]: ...
     @property
     def layer(self) -> tuple[Line, ...]: ...
     @property
@@ -24,13 +27,15 @@ class Readable(Protocol):
 
 
 class PageText:
-    """The words of the text layer, or else those that OCR finds. `str()` gives them all, line by line."""
+    """The words of the text layer, and those that OCR finds outside it. `str()` gives them all."""
 
-    def __init__(self, page: Readable, notebook: Notebook, ocr: Callable[[], Engine]) -> None:
-        self._page, self._notebook, self._ocr = page, notebook, ocr
+    def __init__(
+        self, page: Readable, notebook: Notebook, ocr: Callable[[], Engine], uncovered: Uncovered
+    ) -> None:
+        self._page, self._notebook, self._ocr, self._uncovered = page, notebook, ocr, uncovered
 
     def __str__(self) -> str:
-        return "\n".join(line.text for line in self._lines(WHOLE))
+        return hyphens.running_text(self._lines(WHOLE))
 
     def lines(self, within: Box = WHOLE, *, upright: bool = False) -> list[Line]:
         """The lines that touch a box, in reading order.
@@ -47,6 +52,10 @@ class PageText:
         """The same for the words whose middles lie in the box."""
         words = (word for line in self.lines(within, upright=upright) for word in line.words)
         return [word for word in words if within.holds_middle_of(word.box)]
+
+    def layer(self) -> list[Line]:
+        """Only the lines of the text layer, on `page.upright`. They cost no OCR."""
+        return list(map(self._page.upright.line_from_displayed, self._page.layer))
 
     def strip(self, region: Region, squeeze: float = 1.0, *, fine: bool = False) -> Reading:
         """PP-OCR's reading of one line, whichever engine reads the rest.
@@ -65,16 +74,36 @@ class PageText:
         return reading
 
     def _lines(self, within: Box) -> list[Line]:
+        view = self._page.upright
+        if self._page.layer:
+            lines = [*self.layer(), *self._outside_layer(within)]
+        else:
+            lines = list(self._uncovered.with_typed(self._from_pixels(within), view))
+        return [line for line in lines if line.box.touches(within)]
+
+    def _outside_layer(self, within: Box) -> tuple[Line, ...]:
+        """It is read all at once, and stored as the page's only band."""
+        view = self._page.upright
+        if not self._uncovered.may_reach(view.to_displayed(within)):
+            return ()
+        engine, notes = self._ocr(), self._notebook.read()
+        name = f"{engine.name}, outside the layer"
+        if notes.engine != name:
+            lines = spacing.rejoined(self._uncovered.read(engine), self._page.inches)
+            band = Band(0, 1, tuple(_rounded(view.line_from_displayed(line)) for line in lines))
+            notes = self._notebook.edit()
+            notes.engine, notes.bands = name, [band]
+        return notes.bands[0].lines
+
+    def _from_pixels(self, within: Box) -> tuple[Line, ...]:
         """OCR takes in the page's whole width, since a box's sides would cut through lines."""
-        if layer := self._page.layer:
-            return Layer(layer).read(self._page.upright, within)
         engine, notes = self._ocr(), self._notebook.read()
         bands = notes.bands if notes.engine == engine.name else []
         for top, bottom in list(_unread(bands, max(within.y, 0), min(within.bottom, 1))):
             bands = sorted([*bands, self._read(engine, top, bottom, bands)], key=lambda band: band.top)
             notes = self._notebook.edit()
             notes.engine, notes.bands = engine.name, bands
-        return [line for band in bands for line in band.lines if line.box.touches(within)]
+        return spacing.rejoined([line for band in bands for line in band.lines], self._page.upright.inches)
 
     def _read(self, engine: Engine, top: float, bottom: float, bands: list[Band]) -> Band:
         if self._page.is_blank:

@@ -10,11 +10,13 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from sortroom.findings import Box, Line, Word
+from sortroom.pages import ligatures
 
 COLUMN_GAP = 1.5  # in line heights: a wider gap parts two runs of text
 OVERLAY_WORDS = 30  # fewer over a scan are a watermark or a page label, not its text
 SOUND_SHARE = 0.75  # of words that look like words; text with a wrong encoding reaches about half
 GRID = 100_000  # PDFium maps page points to whole device pixels
+BREAK = "\x02"  # PDFium's mark in place of a hyphen and the line's end after it
 
 Edges = list[float]
 """Left, bottom, right and top, in the page's points."""
@@ -41,10 +43,11 @@ def read(page: pdfium.PdfPage) -> tuple[Line, ...]:
     with closing(page.get_textpage()) as layer:
         codes = (raw.FPDFText_GetUnicode(layer, index) for index in range(layer.count_chars()))
         text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
-        for word in re.finditer(r"\S+", text):
+        text = ligatures.marked(text, layer)
+        for word in re.finditer(rf"[^\s{BREAK}]+{BREAK}?|{BREAK}", text):
             first, last = (layer.get_charbox(i, loose=True) for i in (word.start(), word.end() - 1))
             edges = _spanning(first, last)
-            if runs and text[word.start() - 1] not in "\r\n" and _adjacent(span, edges):
+            if runs and text[word.start() - 1] not in f"\r\n{BREAK}" and _adjacent(span, edges):
                 span = _spanning(span, edges)
             else:
                 slant = math.degrees(raw.FPDFText_GetCharAngle(layer, word.start()))
@@ -64,11 +67,11 @@ def _adjacent(run: Edges, word: Edges) -> bool:
 
 
 def _clean(word: str) -> str:
-    """Join surrogate pairs, undo ligatures and drop PDFium's mark for a hyphenated word."""
+    """Join surrogate pairs, undo ligatures and give a broken word its hyphen back."""
     if word.isascii() and word.isprintable():
         return word
     joined = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return unicodedata.normalize("NFKC", re.sub("[\x02\ufffe]", "", joined))
+    return unicodedata.normalize("NFKC", re.sub("\ufffe|\xad(?=.)", "", joined.replace(BREAK, "-")))
 
 
 def _looks_like_a_word(word: str) -> bool:
