@@ -13,7 +13,7 @@ from sortroom.index import counters
 from sortroom.index.documents import LinkKind, to_finding
 from sortroom.index.fulltext import indexing
 from sortroom.index.schema import arrivals, chores, documents, findings, history, links, readings, senders
-from sortroom.index.search import folded
+from sortroom.index.search import as_filter
 from sortroom.jobs import Analysis
 from sortroom.routing.evidence import Origin
 from sortroom.status import Status
@@ -169,7 +169,13 @@ def _dates(stand: list[Finding]) -> dict[str, Any]:
 def _finding_row(document: int, finding: Finding, overruled: bool) -> dict[str, Any]:
     box = dict(zip(("x", "y", "width", "height"), finding.box or [None] * 4, strict=True))
     plain = {key: value for key, value in vars(finding).items() if key != "box"}
-    return {**plain, **box, "document_id": document, "folded": folded(finding.value), "overruled": overruled}
+    return {
+        **plain,
+        **box,
+        "document_id": document,
+        "folded": as_filter(finding.value),
+        "overruled": overruled,
+    }
 
 
 def as_finding(key: str, correction: Correction) -> Finding:

@@ -39,7 +39,7 @@ class Query:
     """Only these, and in this order unless there are words to rank by."""
 
 
-def folded(value: str) -> str:
+def as_filter(value: str) -> str:
     return fold(storable(value)).strip()[:FOLDED_LENGTH]
 
 
@@ -64,7 +64,7 @@ def _has_finding(
     holder = findings.c.document_id
     holders = select(holder).where(findings.c.key == storable(key), ~findings.c.overruled)
     if value is not None:
-        holders = holders.where(findings.c.folded == folded(value))
+        holders = holders.where(findings.c.folded == as_filter(value))
     count = connection.execute(
         select(func.count()).select_from(holders.limit(FEW_FINDINGS).subquery())
     ).scalar_one()

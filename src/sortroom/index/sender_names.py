@@ -4,7 +4,7 @@ from sqlalchemy import Connection, case, delete, insert, select, update
 
 from sortroom.index import recording
 from sortroom.index.schema import documents, findings, senders
-from sortroom.index.search import folded
+from sortroom.index.search import as_filter
 from sortroom.senders import Directory
 from sortroom.words import storable
 
@@ -30,10 +30,10 @@ def follow(connection: Connection, directory: Directory) -> None:
             recording.change(connection, id, {"sender": renamed[old]})
         named = (
             f.key.in_(("sender", "sender_suggestion")),
-            f.folded.in_([*map(folded, renamed)]),
+            f.folded.in_([*map(as_filter, renamed)]),
             f.value.in_(renamed),
         )
-        plain = case({old: folded(new) for old, new in renamed.items()}, value=f.value)
+        plain = case({old: as_filter(new) for old, new in renamed.items()}, value=f.value)
         connection.execute(
             update(findings).where(*named).values(value=case(renamed, value=f.value), folded=plain)
         )
