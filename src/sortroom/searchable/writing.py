@@ -1,0 +1,67 @@
+"""From a scan to its searchable copy."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import pikepdf
+
+from sortroom.config import Config
+from sortroom.errors import UnreadableScan
+from sortroom.findings import Line
+from sortroom.pages import Page, Scan, pdfparts
+from sortroom.searchable import overlay, placing, saving, wrapping
+from sortroom.searchable.font import Font
+
+DAMAGED = (
+    "the PDF is too damaged to be given text: open it in a viewer, save a copy and put that in the inbox"
+)
+TURNING_WORDS = 3  # sure ones, that settle a page whose way up is in doubt. A photograph yields fewer
+SURE_CONFIDENCE, SURE_LETTERS = 0.8, 4  # of such a word: what OCR makes of specks is shorter or less sure
+
+
+def write(scan: Scan, config: Config, target: Path) -> None:
+    """`target` must be alone in its folder. OCR reads only what the scan has not recalled."""
+    try:
+        with _as_pdf(scan, config) as file, _open(file, config.pdf_passwords, len(scan.pages)) as pdf:
+            font = Font(pdf)
+            for page, sheet in zip(scan.pages, pdf.pages, strict=True):
+                scan.on_page(page.number)
+                with suppress(UnreadableScan):  # a damaged page has no text, here as in the index
+                    _finish(page, pdf, sheet, font, is_picture=scan.kind != "PDF")
+            font.finish()
+            saving.save(pdf, target)
+    except pikepdf.PdfError as error:
+        raise UnreadableScan(DAMAGED) from error
+
+
+@contextmanager
+def _as_pdf(scan: Scan, config: Config) -> Iterator[BinaryIO]:
+    with scan.path.open("rb") if scan.kind == "PDF" else tempfile.TemporaryFile() as file:
+        if scan.kind != "PDF":
+            wrapping.wrap(scan, config.limits, file)
+        yield file
+
+
+def _open(file: BinaryIO, passwords: tuple[str, ...], pages: int) -> pikepdf.Pdf:
+    """`pages` is the count that the words go by: each library mends damage differently."""
+    if (pdf := pdfparts.open_pdf(file, passwords)) is None or len(pdf.pages) != pages:
+        raise UnreadableScan(DAMAGED)
+    return pdf
+
+
+def _finish(page: Page, pdf: pikepdf.Pdf, sheet: pikepdf.Page, font: Font, *, is_picture: bool) -> None:
+    lines = placing.beyond_layer(page)
+    if words := [word for line in lines for word in placing.placed(line, page)]:
+        overlay.add(pdf, sheet, words, font, alone=not (is_picture or page.layer))
+    if page.layer or (lines and (page.upright.orientation.is_sure or _reads_well(lines))):
+        overlay.turn(sheet, page.upright.orientation.turns)
+
+
+def _reads_well(lines: list[Line]) -> bool:
+    words = (word for line in lines if not line.turns for word in line.words)
+    return (
+        sum(w.confidence >= SURE_CONFIDENCE and len(w.text) >= SURE_LETTERS for w in words) >= TURNING_WORDS
+    )
