@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sortroom import posix, senders
-from sortroom.config import OUTPUTS, Config
+from sortroom.config import Config
 from sortroom.errors import SortroomError
 from sortroom.filing.mounts import Mounts
 from sortroom.index import Index
@@ -53,7 +53,7 @@ def examine(load: Callable[[], Config]) -> Iterator[Check]:
 
 def _folders(config: Config) -> Iterator[Check]:
     folders = [("workspace", config.root), *(("inbox", inbox.path) for inbox in config.inbox)]
-    folders += [(key, getattr(config, key)) for key in (*OUTPUTS, "logos")]
+    folders += config.folders.items()
     yield from (_folder(config, *each) for each in folders)
     below = [path for inbox in config.inbox for path in inbox.path.glob("[!.@]*/")]
     checks = (_folder(config, "folder", path) for path in (*below, *config.departments.glob("[!.@]*/")))

@@ -148,6 +148,8 @@ class Config(Section):
     failed: Path = Path("failed")
     originals: Path = Path("originals")
     trash: Path = Path("trash")
+    searchable: Path | None = None
+    """Where a searchable copy of every filed scan is kept."""
     logos: Path = Path("logos")
     plugins: Path = Path("plugins")
     database: str = "sqlite:///sortroom.db"
@@ -179,6 +181,11 @@ class Config(Section):
         if isinstance(value, str) and not re.fullmatch(r"(0o?)?[4-7][0-7]{2}", value):
             raise ValueError("write it in octal and let the owner read, such as 640")
         return int(value, 8) if isinstance(value, str) else value
+
+    @property
+    def folders(self) -> dict[str, Path]:
+        """By key, those that Sortroom keeps scans, copies and senders in."""
+        return {key: path for key in (*OUTPUTS, "searchable", "logos") if (path := getattr(self, key))}
 
     @property
     def database_file(self) -> Path | None:
@@ -218,7 +225,7 @@ class Config(Section):
             )
             for inbox in self.inbox
         )
-        folders = {key: placed(getattr(self, key)) for key in (*OUTPUTS, "logos", "plugins")}
+        folders = {key: placed(getattr(self, key)) for key in (*self.folders, "plugins")}
         return self.model_copy(update={"root": root, "inbox": inboxes, **folders})
 
     def relative(self, path: Path) -> str:

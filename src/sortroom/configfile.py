@@ -10,7 +10,7 @@ from typing import Any, TypeVar, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from sortroom.config import OUTPUTS, Config
+from sortroom.config import Config
 from sortroom.errors import ConfigError
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -125,7 +125,7 @@ def _section_in(annotation: Any) -> type[BaseModel] | None:
 
 def _check_folders(config: Config, file: Path) -> None:
     inboxes = [inbox.path.resolve() for inbox in config.inbox]
-    others = {key: getattr(config, key).resolve() for key in (*OUTPUTS, "logos", "plugins")}
+    others = {key: getattr(config, key).resolve() for key in (*config.folders, "plugins")}
     own = {"the config file": file.parent, "database": config.database_file}
     for inbox in inboxes:
         for key, folder in (others | {key: path.resolve() for key, path in own.items() if path}).items():
@@ -133,6 +133,10 @@ def _check_folders(config: Config, file: Path) -> None:
                 raise ConfigError(f"{file}: {key} lies inside the inbox {inbox}. Move one of them.")
             if key in others and inbox.is_relative_to(folder):
                 raise ConfigError(f"{file}: the inbox {inbox} lies inside {key}. Move one of them.")
+    if copies := others.pop("searchable", None):
+        for key, folder in others.items():
+            if copies.is_relative_to(folder) or folder.is_relative_to(copies):
+                raise ConfigError(f"{file}: searchable and {key} overlap. Give the copies their own folder.")
     for inner, outer in permutations(inboxes, 2):
         if inner.is_relative_to(outer):
             raise ConfigError(

@@ -17,6 +17,10 @@ def split_suffix(name: str) -> tuple[str, str]:
     return (stem, suffix) if suffix[1:].isalnum() and len(suffix) <= 6 else (name, "")
 
 
+def pdf_name(name: str) -> str:
+    return f"{split_suffix(name)[0]}.pdf"
+
+
 def safe_name(name: str) -> str:
     """One visible path component that keeps as much of the name, and its extension, as it can."""
     from pathvalidate import sanitize_filename

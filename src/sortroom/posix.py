@@ -19,6 +19,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 RELOAD = signal.SIGHUP
 AT_FDCWD, RENAME_NOREPLACE = -100, 1  # from Linux's headers
@@ -105,11 +106,43 @@ def grant(path: Path, mode: int | None, group: str | None) -> None:
         os.chmod(path, mode or 0)
 
 
-def has_acl(path: Path) -> bool:
+def _acl_names(path: Path) -> list[str]:
     try:
-        return any("acl" in name.lower() for name in os.listxattr(path))
+        return [name for name in os.listxattr(path) if "acl" in name.lower()]
     except (OSError, AttributeError):  # a file system, or a system, without them
-        return False
+        return []
+
+
+def has_acl(path: Path) -> bool:
+    return bool(_acl_names(path))
+
+
+class Rights(NamedTuple):
+    """Who besides its owner may use a file or folder."""
+
+    mode: int
+    group: int
+    acls: dict[str, bytes]
+
+    @classmethod
+    def of(cls, path: Path) -> "Rights":
+        status, acls = path.stat(), {name: os.getxattr(path, name) for name in _acl_names(path)}
+        return cls(stat.S_IMODE(status.st_mode), status.st_gid, acls)
+
+    def give(self, path: Path) -> None:
+        """The owner keeps full use of it, and is left as the only one if the rights cannot all be given."""
+        own, now = stat.S_IRWXU if path.is_dir() else stat.S_IRUSR, Rights.of(path)
+        if now == self._replace(mode=self.mode | own):
+            return
+        os.chmod(path, own)
+        with suppress(OSError):  # not a member of the group, or no ACLs there
+            if now.group != self.group:
+                os.chown(path, -1, self.group)
+            for name in now.acls.keys() - self.acls.keys():
+                os.removexattr(path, name)
+            for name, acl in self.acls.items():
+                os.setxattr(path, name, acl)
+            os.chmod(path, self.mode | own)
 
 
 def is_journal(descriptor: int) -> bool:

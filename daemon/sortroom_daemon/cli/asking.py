@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sortroom.errors import SortroomError
 from sortroom.status import Status
 from sortroom_daemon.cli.common import (
     FILE,
@@ -17,6 +18,7 @@ from sortroom_daemon.cli.common import (
     command,
     json_option,
     print_json,
+    progress,
     say,
     table,
 )
@@ -177,4 +179,31 @@ def analyze(workspace: Workspace, files: tuple[Path, ...], complete: bool, draw:
         print_json(reports)
 
 
-COMMANDS = [search, show, status, analyze]
+@command()
+@click.argument("ids", nargs=-1, type=int, required=True)
+@click.option(
+    "--to",
+    "folder",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The folder to write to. No file in it is overwritten.",
+)
+@click.option("--searchable", is_flag=True, help="Write PDF copies with a text layer.")
+@json_option
+def export(workspace: Workspace, ids: tuple[int, ...], folder: Path, searchable: bool, as_json: bool) -> None:
+    """Write documents to a folder: as they are, or as searchable PDFs."""
+    from sortroom import operations
+
+    room, user = workspace.acting()
+    results = operations.export(room, user, ids, folder, searchable=searchable, watch=progress("Exporting"))
+    if as_json:
+        print_json([vars(result) for result in results])
+    else:
+        for result in (result for result in results if result.path):
+            say(f"#{result.id} -> {result.path}")
+    if errors := [result.error for result in results if result.error]:
+        raise SortroomError("\n".join(errors))
+
+
+COMMANDS = [search, show, status, export, analyze]

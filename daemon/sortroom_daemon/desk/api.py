@@ -5,14 +5,15 @@ import shutil
 import tempfile
 import time
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any, Self
+from urllib.parse import quote
 
 from fastapi import APIRouter, Body, Form, Query, UploadFile
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
 from sortroom import operations, posix
@@ -27,6 +28,7 @@ from sortroom_daemon.inbox.listing import UPLOAD_PREFIX, is_mail
 router = APIRouter(prefix="/api")
 Record = dict[str, Any]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
+BLOCK_BYTES = 1 << 20  # of a download, sent at a time
 RECHECK_SECONDS = 20  # that a request waits for the review pile; the daemon checks the rest
 
 
@@ -109,6 +111,22 @@ def download(room: Room, id: int) -> FileResponse:
     """The scan itself."""
     path = room.file_of(room.index.document(id))
     return FileResponse(path, filename=path.name, media_type="application/octet-stream")
+
+
+@router.get("/documents/{id}/searchable", response_class=StreamingResponse)
+def download_searchable(room: Room, user: Acting, id: int) -> StreamingResponse:
+    """A PDF copy with a text layer."""
+    name, copy = operations.open_searchable(room, user, id)
+
+    def blocks() -> Iterator[bytes]:
+        with copy:
+            yield from iter(lambda: copy.read(BLOCK_BYTES), b"")
+
+    headers = {
+        "Content-Disposition": f"attachment; filename*=utf-8''{quote(name)}",
+        "Content-Length": str(os.fstat(copy.fileno()).st_size),
+    }
+    return StreamingResponse(blocks(), headers=headers, media_type="application/pdf")
 
 
 def _changed(change: Change, id: int) -> Record:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from sortroom import posix
 from sortroom.errors import SortroomError
-from sortroom.mailroom import Mailroom, stacks, upkeep
+from sortroom.mailroom import Mailroom, copies, stacks, upkeep
 from sortroom.work.pool import Pool
 from sortroom_daemon.service.pauses import RETRY_SECONDS, Pauses
 
@@ -21,6 +21,7 @@ class Housekeeping:
         self.pauses: Pauses[str] = Pauses()
         self.caught_up = False
         """Until then nothing may be filed, since the index may not know all that has been."""
+        self._copies_queued = False
         self._due: dict[str, float] = {}
 
     def step(self) -> None:
@@ -32,12 +33,19 @@ class Housekeeping:
             self._every(1, "kept files", lambda: upkeep.release_sources(room))
             self._every(60, "parts", lambda: stacks.sweep(room))
             self._every(60, "erasures", lambda: upkeep.scrub(room))
+            self._every(60, "searchable copies", self._copies)
 
     def _pulse(self) -> None:
         posix.notify_systemd("WATCHDOG=1")
         for pool in self._pools:
             pool.release_idle()
         upkeep.settle(self._room)
+
+    def _copies(self) -> None:
+        if not self._copies_queued:
+            copies.queue_missing(self._room)
+            self._copies_queued = True
+        copies.match_rights(self._room)
 
     def _every(
         self, seconds: float, name: str, duty: Callable[[], object], *, backs_off: bool = True

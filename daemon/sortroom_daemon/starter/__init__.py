@@ -10,7 +10,7 @@ from pathlib import Path
 from jinja2 import Template
 
 from sortroom import configfile
-from sortroom.config import OUTPUTS, Config
+from sortroom.config import Config
 from sortroom.errors import SortroomError
 from sortroom.index import Index
 from sortroom_daemon.service.running import make_folders
@@ -73,10 +73,7 @@ def unit(config: Config, config_file: Path, program: Path) -> str:
     def word(path: Path) -> str:
         return json.dumps(os.path.abspath(path), ensure_ascii=False).replace("%", "%%")
 
-    folders = [
-        *(inbox.path for inbox in config.inbox),
-        *(getattr(config, key) for key in (*OUTPUTS, "logos")),
-    ]
+    folders = [*(inbox.path for inbox in config.inbox), *config.folders.values()]
     folders += [config.database_file.parent] if config.database_file else []
     real = {folder.resolve() for folder in (config.root, *folders, *config.departments.glob("*"))}
     writable = sorted(folder for folder in real if real.isdisjoint(folder.parents))

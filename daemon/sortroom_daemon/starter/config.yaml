@@ -14,6 +14,9 @@ duplicates: duplicates    # the same bytes again
 failed: failed            # files that cannot be read
 trash: trash              # deleted documents, until they are erased
 
+# A folder in which every filed scan also gets a PDF copy with searchable text.
+# searchable: searchable
+
 logos: logos              # the taught senders, as logos/<department>/<sender>/*.png
 plugins: plugins          # .py files here are loaded as plugins
 database: sqlite:///sortroom.db

@@ -101,6 +101,8 @@ class Link:
 class FileRole(StrEnum):
     SOURCE = "source"
     """The file that arrived, kept for a while since its writer may still have it open."""
+    SEARCHABLE = "searchable"
+    """Its copy in the folder of searchable copies."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,7 @@ class File:
     role: str
     path: Path
     name: Path
-    """Where it was before."""
+    """Where a source was before, or where the scan of a copy lay when that was made."""
     sha256: str
     size: int
     modified: int

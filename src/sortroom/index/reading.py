@@ -22,6 +22,7 @@ from sortroom.index.documents import (
     Document,
     Event,
     File,
+    FileRole,
     Link,
     LinkKind,
     as_json,
@@ -186,9 +187,10 @@ class Index:
     def stack_of(self, part: int) -> Link | None:
         return next((k for k in self.links(part) if (k.kind, k.document_id) == (LinkKind.STACK, part)), None)
 
-    def files(self, id: int | None = None) -> list[File]:
-        """The files of a document, or of all, besides the one at its `path`."""
-        found = self._records(File, schema.files, *([schema.files.c.document_id == id] if id else []))
+    def files(self, role: FileRole, id: int | None = None) -> list[File]:
+        """The files with a role, of one document or of all."""
+        f = schema.files.c
+        found = self._records(File, schema.files, f.role == role, *([f.document_id == id] if id else []))
         root = self.config.root
         return [replace(file, path=root / file.path, name=root / file.name) for file in found]
 

@@ -1,4 +1,4 @@
-"""What follows filing: the remaining analyzers, then the actions. Chores wait in the index until done."""
+"""What follows filing: the remaining analyzers, then the copy and the actions. Chores wait in the index."""
 
 import logging
 from collections.abc import Collection, Sequence
@@ -13,7 +13,7 @@ from sortroom.findings import PROBLEM, Finding
 from sortroom.index import Document, recording
 from sortroom.index.schema import chores
 from sortroom.jobs import Analysis, PluginReport
-from sortroom.mailroom import placing, revisiting
+from sortroom.mailroom import copies, placing, revisiting
 from sortroom.mailroom.room import Mailroom
 from sortroom.status import By, Status
 from sortroom.work import tasks
@@ -49,7 +49,9 @@ def do(room: Mailroom, chore: Chore, workers: Pool, plugins: Sequence[PluginRepo
         if chore.action is None:
             _index(room, chore, workers, actions)
             return
-        if chore.action in actions:
+        if chore.action == copies.CHORE:
+            copies.follow(room, chore.document, workers)
+        elif chore.action in actions:
             workers.call(tasks.act, chore.action, room.index.describe(chore.document))
         elif any(plugin.problem for plugin in plugins):  # else it has been switched off
             raise SortroomError("its plugin did not load")
@@ -73,13 +75,14 @@ def _index(room: Mailroom, chore: Chore, workers: Pool, actions: Sequence[str]) 
         _remaining(room, document, workers) if document.status in (Status.FILED, Status.REVIEW) else None
     )
     columns = _regained(room, document, analysis) if analysis and document.decided_by == By.RECOVERY else {}
+    following = [*actions, copies.CHORE] if copies.concerns(room, document) else actions
     with room.index.database.write(durable=False) as connection:
         if analysis:
             recording.store_analysis(connection, document.id, analysis)
         if columns:
             recording.change(connection, document.id, columns)
         connection.execute(delete(chores).where(chores.c.id == chore.id))
-        for action in actions:
+        for action in following:
             recording.queue(connection, document.id, action)
 
 

@@ -1,10 +1,12 @@
 """From evidence to a place, and putting a document there."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from sortroom.errors import Unavailable
+from sortroom.filing import mirror
 from sortroom.filing.journal import Changed
 from sortroom.findings import Finding
 from sortroom.hashing import sha256
@@ -96,4 +98,7 @@ def put(room: Mailroom, document: Document, target: Path, outcome: Outcome) -> D
             recording.conclude(connection, document.id, room.config.relative(document.path), outcome)
     else:
         room.filer.move(room.file_of(document), document.sha256, target, outcome, document.id)
-    return room.index.document(document.id)
+    placed = room.index.document(document.id)
+    with suppress(OSError, Unavailable):  # then its chore does it. But no daemon may be running
+        mirror.withdraw(room.index, placed)
+    return placed

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from sortroom.errors import SortroomError, Unavailable
-from sortroom.filing import CLAIM_PREFIX, KEPT, disk, keeping
+from sortroom.filing import CLAIM_PREFIX, KEPT, disk, keeping, mirror
 from sortroom.hashing import sha256
 from sortroom.index import Document, recording
+from sortroom.index.documents import FileRole
 from sortroom.index.recording import Outcome
 from sortroom.mailroom import audit, duplicates, watermark
 from sortroom.mailroom.audit import Audit
@@ -35,8 +36,9 @@ def relink(room: Mailroom, actor: str, change: int | None = None, *, by_hash: bo
     for id, name in found.moved.items():
         _follow(room, room.index.document(id), Path(name), actor, change)
     unknown = [Path(name) for name in found.unknown]
+    copies = mirror.digests(room.index) if unknown else set()
     for path, pages in zip(unknown, room.each(lambda path: _pages(room, path), unknown), strict=True):
-        if adopted := _adopt(room, path, pages):
+        if adopted := _adopt(room, path, pages, copies):
             found.recovered[adopted] = str(path)
     found.unknown = sorted(set(found.unknown).difference(found.recovered.values()))
     with room.turn():
@@ -82,8 +84,8 @@ def _pages(room: Mailroom, path: Path) -> int | None:
         return None
 
 
-def _adopt(room: Mailroom, path: Path, pages: int | None) -> int | None:
-    """Give a scan a record where it lies. Staff's notes and their own copies get none."""
+def _adopt(room: Mailroom, path: Path, pages: int | None, copies: set[str]) -> int | None:
+    """Give a scan a record where it lies. Staff's notes, their own copies and searchable ones get none."""
     status, department = _place_of(room, path)
     if (
         path.is_symlink()
@@ -93,6 +95,8 @@ def _adopt(room: Mailroom, path: Path, pages: int | None) -> int | None:
     ):
         return None
     digest, file = sha256(path), path.stat()
+    if digest in copies:
+        return None
     columns = {
         "status": status,
         "department": department,
@@ -129,7 +133,7 @@ def _show_unknown_parts(room: Mailroom) -> None:
 
 
 def _watch_unknown_sources(room: Mailroom) -> None:
-    known = {file.path for file in room.index.files()}
+    known = {file.path for file in room.index.files(FileRole.SOURCE)}
     for kept in [path for inbox in room.config.inbox for path in inbox.path.rglob(f"{KEPT}/*")]:
         if kept not in known:
             digest, name = sha256(kept), kept.parent.with_name(f"recovered-{kept.name[:8]}")

@@ -5,6 +5,7 @@ import logging
 from sortroom.errors import Unavailable
 from sortroom.filing import keeping
 from sortroom.index import counters
+from sortroom.index.documents import FileRole
 from sortroom.mailroom import recovery, watermark
 from sortroom.mailroom.room import Mailroom
 from sortroom.status import By
@@ -32,7 +33,7 @@ def settle(room: Mailroom) -> None:
 
 
 def release_sources(room: Mailroom) -> None:
-    for file in filter(keeping.is_due, room.index.files()):
+    for file in filter(keeping.is_due, room.index.files(FileRole.SOURCE)):
         with room.turn():
             keeping.release(room.index.database, file)
 

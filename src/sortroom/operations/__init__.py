@@ -7,6 +7,7 @@ unless it says otherwise.
 from sortroom.operations.acting import Change, User
 from sortroom.operations.correcting import move, set_value
 from sortroom.operations.deleting import Erasure, delete, erase
+from sortroom.operations.exporting import Exported, export, open_searchable
 from sortroom.operations.naming import add_sender, forget_sender, move_sender, rename_sender
 from sortroom.operations.redoing import reanalyze, relink, retry
 from sortroom.operations.teaching import Lesson, teach
@@ -15,14 +16,17 @@ from sortroom.operations.undoing import undo
 __all__ = [
     "Change",
     "Erasure",
+    "Exported",
     "Lesson",
     "User",
     "add_sender",
     "delete",
     "erase",
+    "export",
     "forget_sender",
     "move",
     "move_sender",
+    "open_searchable",
     "reanalyze",
     "relink",
     "rename_sender",

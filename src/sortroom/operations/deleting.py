@@ -7,9 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from sortroom.errors import Unavailable
+from sortroom.filing import mirror
+from sortroom.hashing import holds
 from sortroom.index import Document, changes, recording
 from sortroom.index.changes import Kind
-from sortroom.index.documents import LinkKind
+from sortroom.index.documents import FileRole, LinkKind
 from sortroom.index.recording import Outcome
 from sortroom.index.schema import documents as table
 from sortroom.mailroom import Mailroom, discovery, placing, upkeep
@@ -82,6 +84,10 @@ def erase(room: Mailroom, user: User, ids: int | Iterable[int]) -> Erasure:
 def _unreached(room: Mailroom, document: Document, erased: list[int]) -> Iterator[str]:
     if not room.has_file(document):
         yield f"The file of document {document.id}, which staff have taken out or altered."
+    for copy in room.index.files(FileRole.SEARCHABLE, document.id):
+        room.filer.mounts.require(copy.path.parent)
+        if not holds(copy.path, copy.sha256):
+            yield f"The searchable copy {room.config.relative(copy.path)}, which has been moved or altered."
     others = {
         each.id: "has the same bytes as" for each in room.index.where(table.c.sha256 == document.sha256)
     }
@@ -120,7 +126,9 @@ def _remove_files(room: Mailroom, document: Document) -> None:
     drawn = (f"{glob.escape(split_suffix(safe_name(name))[0])}-*.png" for name in names)
     pictures = [path for pattern in drawn for path in (config.root / "evidence").glob(pattern)]
     own = [document.path] if room.has_file(document) else []
-    for path in (*own, *(file.path for file in room.index.files(document.id)), *pictures):
+    for copy in room.index.files(FileRole.SEARCHABLE, document.id):
+        mirror.remove(room.index, copy)
+    for path in (*own, *(file.path for file in room.index.files(FileRole.SOURCE, document.id)), *pictures):
         path.unlink(missing_ok=True)
     shutil.rmtree(discovery.pictures_folder(config), ignore_errors=True)
     for path in (path for path in places if path.is_relative_to(config.departments)):

@@ -1,5 +1,7 @@
 """Everything that a worker can be asked to do. Each task takes the worker's toolkit first."""
 
+import shutil
+import tempfile
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -108,6 +110,22 @@ def cut_part(toolkit: "Toolkit", stack: Path, pages: list[int]) -> Part:
 
     with _open(toolkit, stack) as scan:
         return splitting.write_parts(scan, stack.name, [pages], toolkit.config)[0]
+
+
+def make_searchable(toolkit: "Toolkit", job: Job) -> tuple[Path, dict[int, bytes]]:
+    """The copy, in a folder of its own that ends with the worker, and whatever had still to be read."""
+    from sortroom import searchable
+
+    copy = Path(tempfile.mkdtemp(), "copy.pdf")
+    try:
+        with _open(toolkit, job.path) as scan:
+            scan.on_page = lambda number: toolkit.step(READING)
+            scan.recall(job.readings)
+            searchable.write(scan, toolkit.config, copy)
+            return copy, scan.remembered()
+    except BaseException:
+        shutil.rmtree(copy.parent)
+        raise
 
 
 def act(toolkit: "Toolkit", action: str, document: Mapping[str, Any]) -> None:
