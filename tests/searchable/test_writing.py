@@ -3,7 +3,6 @@
 import io
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import numpy as np
 import pikepdf
@@ -48,12 +47,15 @@ def line(*words, y=0.2, turns=0):
 @pytest.fixture
 def copy(tmp_path):
     def write(content, read=None, **settings):
-        """`read` stands in for what OCR finds, beside the text layer."""
+        """`read` stands in for all that OCR would find."""
         (source := tmp_path / "scan").write_bytes(content)
         config = Config(**settings)
         with open_scan(source, config) as scan:
             for page in scan.pages if read is not None else ():
-                page.text = SimpleNamespace(lines=lambda upright, page=page: [*page.layer, *read])
+                page.text.lines = lambda upright, page=page: [
+                    *(page.text.layer() if page.layer else ()),
+                    *read,
+                ]
             searchable.write(scan, config, tmp_path / "copy.pdf")
         return tmp_path / "copy.pdf"
 
@@ -140,8 +142,12 @@ def test_a_line_that_runs_another_way_lies_on_its_print(copy, turns):
 
 
 def test_a_sound_layer_stays_single_and_gains_only_the_words_beyond_it(copy):
-    path = copy(text_pdf(LINES), [line(("pictured", 0.1, 0.3), y=0.8)])
-    expected = sorted([*" ".join(LINES).split(), "pictured"])
+    def change(pdf):
+        with pikepdf.open(io.BytesIO(encoded(sheet()[0].crop((90, 180, 900, 240)), "PDF"))) as picture:
+            pdf.pages[0].add_overlay(picture.pages[0], pikepdf.Rectangle(72, 300, 460, 330))
+
+    path = copy(edited(text_pdf(LINES[1:]), change))
+    expected = sorted(" ".join(LINES).split())
     assert sorted(viewers.text(path).split()) == sorted(viewers.pdfium_text(path).split()) == expected
 
 

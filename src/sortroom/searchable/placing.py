@@ -31,7 +31,7 @@ def beyond_layer(page: Page) -> list[Line]:
     lines = page.text.lines(upright=True)
     if not page.layer:
         return lines
-    layer = dict.fromkeys(map(page.upright.line_from_displayed, page.layer))
+    layer = set(page.text.layer())
 
     def new_words(line: Line) -> list[Word]:
         known = [word.box for other in layer if other.box.touches(line.box) for word in other.words]
