@@ -118,7 +118,7 @@ def test_words_follow_a_pdf_page_that_is_turned_cropped_and_leaves_its_state_unb
     ],
 )
 def test_any_script_is_found_with_its_own_spacing(copy, words, expected):
-    read = line(*((word, 0.1 + 0.1 * n, 0.199 + 0.1 * n) for n, word in enumerate(words)))
+    read = line(*((word, 0.1 + 0.1 * n, 0.205 + 0.1 * n) for n, word in enumerate(words)))
     path = copy(encoded(sheet()[0]), [read])
     assert viewers.text(path) == viewers.pdfium_text(path) == expected
     assert viewers.claim(path) == "2B"

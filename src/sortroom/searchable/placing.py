@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from statistics import StatisticsError, fmean, linear_regression, median
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from sortroom.imaging.orientation import turned_box
 from sortroom.pages import Page
 
 TALLEST = 1.5  # times the line's usual word: with ascender and descender, and not a logo or a speck beside it
+SPACE = 0.2  # line heights between two words, at least: Poppler takes a narrower gap for no space
 UNSPACED_GAP = 1.0  # line heights, up to which the pieces of a Chinese or Japanese line are one run
 UNSPACED = regex.compile(r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\uff01-\uff60]{2}")
 
@@ -50,7 +52,8 @@ def placed(line: Line, page: Page) -> Iterator[Placed]:
     width, height = view.inches[::-1] if line.turns % 2 else view.inches
     level = (Word(_printable(word.text), turned_box(word.box, line.turns)) for word in line.words)
     words = sorted((word for word in level if word.text), key=lambda word: word.box.x)
-    for text, box, _ in _aligned(_joined(words, height / width)) if words else ():
+    shape = height / width
+    for text, box, _ in _parted([*_aligned(_joined(words, shape))], shape) if words else ():
         corners = (box.x, box.y), (box.x, box.bottom), (box.right, box.bottom)
         yield Placed(_as_drawn(text), *(displayed(*corner) for corner in corners))
 
@@ -81,6 +84,14 @@ def _aligned(words: list[Word]) -> Iterator[Word]:
         box, middle = word.box, middle_at(word.box.x + word.box.width / 2)
         is_on_line = box.y <= middle <= box.bottom and box.height <= TALLEST * height
         yield Word(word.text, Box(box.x, middle - height / 2, box.width, height)) if is_on_line else word
+
+
+def _parted(words: list[Word], shape: float) -> Iterator[Word]:
+    """OCR's boxes often touch or overlap. A word gives up at most half its length to the space after it."""
+    for (text, box, _), following in pairwise(words):
+        room = following.box.x - box.x - SPACE * shape * box.height
+        yield Word(text, box._replace(width=max(min(box.width, room), box.width / 2)))
+    yield words[-1]
 
 
 def _middle_line(boxes: list[Box]) -> Callable[[float], float]:
