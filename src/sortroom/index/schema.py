@@ -166,7 +166,7 @@ files = Table(
     Column("id", Integer, primary_key=True),
     _document_id(),
     Column("at", Moment, nullable=False),
-    Column("role", Text, nullable=False),
+    Column("role", Text, nullable=False, index=True),
     Column("sha256", Text, nullable=False),
     Column("path", AnyPath, nullable=False),
     Column("name", AnyPath, nullable=False),

@@ -24,5 +24,6 @@ def upgrade() -> None:
         sa.Column("start", sa.Integer, nullable=False),
         sqlite_with_rowid=False,
     )
+    op.create_index("ix_files_role", "files", ["role"])
     for statement in POSTGRESQL if op.get_bind().dialect.name == "postgresql" else ():
         op.execute(statement)
