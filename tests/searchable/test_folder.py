@@ -67,6 +67,19 @@ def test_a_copy_leaves_the_old_department_at_once_with_no_daemon(filed):
     assert listed(filed) == ["legal/a.pdf"]
 
 
+def test_a_copy_gains_the_words_of_a_new_reading(office):
+    office.plain(searchable="copies")
+    office.drop("a.png", letter(None, body="The mortgage is repaid."))
+    office.drain()
+    before = office.files("copies")
+    office.plain(searchable="copies", settings={"text": {"engine": "ppocr"}})
+    office.run("reanalyze", "--analyzer", "text")
+    office.drain()
+    assert listed(office) == ["post/a.pdf"]
+    assert office.files("copies") != before
+    assert "mortgage" in viewers.text(office.root / "copies/post/a.pdf")
+
+
 def test_switching_it_on_moving_it_or_emptying_it_gives_every_filed_scan_its_copy(office):
     office.plain()
     for name, content in {"a.png": blank(), "a.tif": blank(1, "TIFF"), "b.pdf": b"%PDF-1.4 no"}.items():

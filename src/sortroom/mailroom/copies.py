@@ -78,6 +78,16 @@ def follow(room: Mailroom, id: int, workers: Pool) -> None:
         log.warning("document %d gets no searchable copy: %s", id, error)
 
 
+def renew(room: Mailroom, id: int) -> None:
+    """Have a copy made again, since its document's text has been read again."""
+    with room.turn():
+        if mirror.place_for(room.config, room.index.document(id)):
+            for copy in room.index.files(FileRole.SEARCHABLE, id):
+                mirror.remove(room.index, copy)
+            with room.index.database.write() as connection:
+                recording.queue(connection, id, CHORE)
+
+
 def queue_missing(room: Mailroom) -> None:
     """Add a chore for each filed scan with no recorded copy in the folder or, if that is empty, for all."""
     if not (folder := room.config.searchable):

@@ -6,7 +6,7 @@ from sortroom.configfile import suggest
 from sortroom.errors import SortroomError
 from sortroom.index import Document
 from sortroom.index.changes import Kind
-from sortroom.mailroom import Mailroom, recovery, revisiting, stacks
+from sortroom.mailroom import Mailroom, copies, recovery, revisiting, stacks
 from sortroom.mailroom.audit import Audit
 from sortroom.mailroom.revisiting import Reanalysis
 from sortroom.operations.acting import Change, User, Watch, chosen, recorded, report, unwatched
@@ -62,12 +62,15 @@ def reanalyze(
     for name in set(again).difference(known):
         raise SortroomError(f"No analyzer is called {name!r}. {suggest(name, known)}")
     documents = chosen(room, ids, ANALYSED) or room.index.with_status(*ANALYSED)
+
+    def analyse(document: Document) -> Reanalysis:
+        result = revisiting.reanalyze(room, document, again=again, move=move, dry_run=dry_run, change=change)
+        if "text" in result.ran and room.config.searchable and not dry_run:
+            copies.renew(room, document.id)
+        return result
+
     with recorded(room, user, Kind.REANALYSIS) as change:
-        results = room.each(
-            lambda d: revisiting.reanalyze(room, d, again=again, move=move, dry_run=dry_run, change=change),
-            documents,
-        )
-        return list(watch(results, len(documents)))
+        return list(watch(room.each(analyse, documents), len(documents)))
 
 
 def relink(room: Mailroom, user: User) -> Audit:
