@@ -87,7 +87,7 @@ def _app(config: Config) -> Any:
     return app
 
 
-class _Setup:
+class _Fingerprint:
     """What must be the same on every machine, as hashes by name."""
 
     def __init__(self, config: Config, pool: Pool) -> None:
@@ -114,7 +114,7 @@ class ClusterPool(Pool):
         super().__init__(config, background=background)
         assert config.cluster
         self.size = config.cluster.scans_at_once
-        self._app, self._setup = _app(config), _Setup(config, self)
+        self._app, self._setup = _app(config), _Fingerprint(config, self)
         self._one_at_a_time = threading.Lock()
 
     def examine(self, job: Job) -> Analysis:
@@ -163,7 +163,7 @@ def work(config: Config) -> None:
     """Be a worker until stopped. Each scan is analysed in a guarded process, as it is on one machine."""
     app, pool = _app(config), Pool(config)
     _check_broker(app)
-    setup = _Setup(config, pool)
+    setup = _Fingerprint(config, pool)
     setup.current()
     name = f"the worker on {socket.gethostname()}"
 

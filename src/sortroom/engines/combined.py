@@ -18,29 +18,12 @@ LOWEST_DPI = 120  # below it Tesseract loses small print
 SURE, DOUBTFUL = 0.8, 0.6  # Tesseract's confidence in a word
 SURE_SHARE = 0.6  # of the characters: with less, mending would cost as much as reading anew
 # Tesseract reads other languages as sure English, without their accents. Prose has a fifth of these words.
-COMMON_WORDS = frozenset(
-    [
-        "the",
-        "and",
-        "to",
-        "for",
-        "you",
-        "your",
-        "with",
-        "that",
-        "this",
-        "are",
-        "have",
-        "will",
-        "our",
-        "from",
-        "be",
-        "by",
-    ]
-)
+COMMON_WORDS = {"the", "and", "to", "for", "you", "your", "with", "that", "this", "are", "have", "will"}
+COMMON_WORDS |= {"our", "from", "be", "by"}
 COMMON_SHARE = 0.04
 BETTER = 0.85  # PP-OCR's confidence from which its reading replaces a doubtful one, or is added
 FEWEST_GLYPHS = 4  # of a phrase that was passed over; fewer are specks
+LOWEST_INCHES = 0.06  # of such a phrase: anything lower is a broken rule, which is slow to read
 MOST_STRIPS = 40  # to read again on one page, longest first: more are dirt
 MARGINS = (0.3, 0.2)  # of a word's height, along and across, as the recogniser was trained
 
@@ -85,7 +68,8 @@ def _mended(lines: list[Line], page: Upright, within: Box) -> list[Line]:
     """With doubtful words read again, and with the print that was passed over."""
     picture = ppocr.picture_of(page)
     scale = len(picture) / page.layout.height
-    missed = sorted(_passed_over(lines, page, within), key=lambda region: -region.length)[:MOST_STRIPS]
+    phrases = (r for r in _passed_over(lines, page, within) if r.height >= LOWEST_INCHES * page.layout.dpi)
+    missed = sorted(phrases, key=lambda region: -region.length)[:MOST_STRIPS]
     added = [line for region in missed if (line := _better(picture, region.scaled(scale)))]
     along_margins = [line.box for line in added if line.turns]
     kept = (_reread(line, picture, along_margins) for line in lines)

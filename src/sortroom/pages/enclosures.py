@@ -22,7 +22,7 @@ class Enclosure(NamedTuple):
     """Takes the most bytes that are wanted. Raises UnreadableScan."""
 
 
-class Reader:
+class Portfolio:
     """Reads one portfolio, and counts what is left of the limits."""
 
     def __init__(self, config: Config, open_scan: "Callable[[Path, Config], Scan]", outer: "Scan") -> None:

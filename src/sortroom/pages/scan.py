@@ -11,7 +11,7 @@ from sortroom.config import Config
 from sortroom.engines.engine import ocr_engine
 from sortroom.findings import Finding, best, full_text
 from sortroom.pages import limits, signatures
-from sortroom.pages.enclosures import Enclosure, Reader
+from sortroom.pages.enclosures import Enclosure, Portfolio
 from sortroom.pages.page import Page, Source
 
 PAGES_IN_MEMORY = 2  # besides the first, which most analyzers come back to
@@ -68,7 +68,7 @@ class Scan:
 
     def portfolio(self) -> Iterator[Finding]:
         """For a PDF portfolio: the text of each page of its files, and a problem for each that is unread."""
-        return Reader(self._config, open_scan, self).findings(self)
+        return Portfolio(self._config, open_scan, self).findings(self)
 
     def only(self, page: Page) -> "Scan":
         """A view in which this page is the whole scan, with no findings yet."""

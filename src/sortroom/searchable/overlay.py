@@ -7,7 +7,7 @@ import pikepdf
 from pikepdf import Name
 
 from sortroom.searchable.font import ADVANCE, DESCENT, EM, Font, packed
-from sortroom.searchable.placing import Placed
+from sortroom.searchable.placing import Invisible
 
 SMALLEST = 0.01  # points, of a word's height or length: less is a box that was cut off at the page's edge
 MOST_RISE = 0.4  # points along one word. At 0.5, Poppler cuts it in two
@@ -16,7 +16,7 @@ LETTER = (0, 0, 612, 792)  # points: what viewers take for a page that states no
 MUTE, UNMUTE = b"/Span <</ActualText ( )>> BDC\n", b"\nEMC"
 
 
-def add(pdf: pikepdf.Pdf, page: pikepdf.Page, words: Sequence[Placed], font: Font, *, alone: bool) -> None:
+def add(pdf: pikepdf.Pdf, page: pikepdf.Page, words: Sequence[Invisible], font: Font, *, alone: bool) -> None:
     """`alone` keeps the page's own text, which is still drawn, from being found or copied."""
     fonts = page.resources.get(Name.Font, pikepdf.Dictionary())
     names = (Name(f"/Invisible{number}") for number in itertools.count())
@@ -56,7 +56,7 @@ def _locator(page: pikepdf.Page) -> Callable[[complex], complex]:
     return lambda at: origin + at.real * (across - origin) + at.imag * (down - origin)
 
 
-def _shown(word: Placed, locate: Callable[[complex], complex], font: Font, name: Name) -> str:
+def _shown(word: Invisible, locate: Callable[[complex], complex], font: Font, name: Name) -> str:
     """A word stretched over its print, and a space."""
     text, (top, start, end) = word.text, map(locate, word[1:])
     size, length = abs(top - start), abs(end - start)

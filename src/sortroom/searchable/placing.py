@@ -19,7 +19,7 @@ UNSPACED_GAP = 1.0  # line heights, up to which the pieces of a Chinese or Japan
 UNSPACED = regex.compile(r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\uff01-\uff60]{2}")
 
 
-class Placed(NamedTuple):
+class Invisible(NamedTuple):
     """A word with three corners of its print, as it reads, in fractions of the page as displayed."""
 
     text: str
@@ -42,7 +42,7 @@ def beyond_layer(page: Page) -> list[Line]:
     return [Line.of(new, line.turns) for line in lines if line not in layer and (new := new_words(line))]
 
 
-def placed(line: Line, page: Page) -> Iterator[Placed]:
+def placed(line: Line, page: Page) -> Iterator[Invisible]:
     """The words of a line of the upright page."""
     view = page.upright
 
@@ -55,7 +55,7 @@ def placed(line: Line, page: Page) -> Iterator[Placed]:
     shape = height / width
     for text, box, _ in _parted([*_aligned(_joined(words, shape))], shape) if words else ():
         corners = (box.x, box.y), (box.x, box.bottom), (box.right, box.bottom)
-        yield Placed(_as_drawn(text), *(displayed(*corner) for corner in corners))
+        yield Invisible(_as_drawn(text), *(displayed(*corner) for corner in corners))
 
 
 def _printable(text: str) -> str:

@@ -23,7 +23,7 @@ BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 PNG_SIGNATURE_BYTES = 8
 
 
-class Strip(NamedTuple):
+class Rows(NamedTuple):
     """Some rows of a picture."""
 
     data: bytes
@@ -34,35 +34,35 @@ class Strip(NamedTuple):
     """The rest of its dictionary."""
 
 
-class Picture(NamedTuple):
-    strips: list[Strip]
+class Packed(NamedTuple):
+    strips: list[Rows]
     """From the top down. The last may reach past the picture's height."""
     height: int
     orientation: int = 1
     """As EXIF numbers it."""
 
 
-def of(image: Image.Image, file: BinaryIO) -> Picture:
+def of(image: Image.Image, file: BinaryIO) -> Packed:
     """The frame that an open picture is turned to."""
     orientation = Image.Image.getexif(image).get(Tag.Orientation, 1)
     if isinstance(image, JpegImageFile):
         file.seek(0)
         inverted = " /Decode [1 0 1 0 1 0 1 0]" * (image.mode == "CMYK")  # as Adobe has them, and Pillow
-        return Picture([_jpeg(file.read(), inverted)], image.height, orientation)
+        return Packed([_jpeg(file.read(), inverted)], image.height, orientation)
     if isinstance(image, TiffImageFile) and (strips := _tiff_strips(image, file)):
-        return Picture(strips, image.tag_v2[Tag.ImageLength], orientation)
+        return Packed(strips, image.tag_v2[Tag.ImageLength], orientation)
     inverted_grey = isinstance(image, TiffImageFile) and tiffpages.white_is_zero(image)
     image.load()
     ImageOps.exif_transpose(image, in_place=True)
-    return Picture([_lossless(_plain(image, inverted_grey))], image.height)
+    return Packed([_lossless(_plain(image, inverted_grey))], image.height)
 
 
-def _jpeg(data: bytes, entries: str) -> Strip:
+def _jpeg(data: bytes, entries: str) -> Rows:
     header = JpegImageFile(io.BytesIO(data))
-    return Strip(data, *header.size, SPACES[header.mode], f"/BitsPerComponent 8 /Filter /DCTDecode {entries}")
+    return Rows(data, *header.size, SPACES[header.mode], f"/BitsPerComponent 8 /Filter /DCTDecode {entries}")
 
 
-def _tiff_strips(image: TiffImageFile, file: BinaryIO) -> list[Strip]:
+def _tiff_strips(image: TiffImageFile, file: BinaryIO) -> list[Rows]:
     """Empty unless they are fax or JPEG data."""
     tags, compression = image.tag_v2, image.info["compression"]
     places = list(zip(tags.get(Tag.StripOffsets, ()), tags.get(Tag.StripByteCounts, ()), strict=False))
@@ -81,7 +81,7 @@ def _tiff_strips(image: TiffImageFile, file: BinaryIO) -> list[Strip]:
         order = BITS_REVERSED if tags.get(Tag.FillOrder) == 2 else None
         heights = (min(rows, height - top) for top in tops)
         return [
-            Strip(data.translate(order), width, down, SPACES["1"], _fax(image, width, down, colours))
+            Rows(data.translate(order), width, down, SPACES["1"], _fax(image, width, down, colours))
             for data, down in zip(stored(), heights, strict=True)
         ]
     is_plain = image.mode in ("L", "RGB", "CMYK") and tags.get(Tag.PlanarConfiguration, 1) == 1
@@ -124,16 +124,16 @@ def _deep(levels: "np.ndarray[Any, Any]", white_is_zero: bool) -> Image.Image:
     return Image.fromarray(0xFFFF - spread if white_is_zero else spread)
 
 
-def _lossless(image: Image.Image) -> Strip:
+def _lossless(image: Image.Image) -> Rows:
     """A PDF reads PNG's own data, which is smaller than plain rows."""
     depth = {"1": 1, "I;16": 16}.get(image.mode, 8)
     entries = f"/BitsPerComponent {depth} /Filter /FlateDecode"
     if image.mode == "CMYK":
-        return Strip(zlib.compress(image.tobytes()), *image.size, SPACES[image.mode], entries)
+        return Rows(zlib.compress(image.tobytes()), *image.size, SPACES[image.mode], entries)
     image.save(png := io.BytesIO(), "PNG")
     rows = f"/Predictor 15 /Colors {len(image.getbands())} /BitsPerComponent {depth} /Columns {image.width}"
     data = b"".join(_png_data(png.getbuffer()))
-    return Strip(data, *image.size, SPACES[image.mode], f"{entries} /DecodeParms <<{rows}>>")
+    return Rows(data, *image.size, SPACES[image.mode], f"{entries} /DecodeParms <<{rows}>>")
 
 
 def _png_data(png: memoryview) -> Iterator[memoryview]:

@@ -73,7 +73,7 @@ def wrap(scan: Scan, limits: Limits, target: BinaryIO) -> None:
     objects.finish(pages)
 
 
-def _page(objects: _Objects, picture: streams.Picture, profile: object, inches: tuple[float, float]) -> str:
+def _page(objects: _Objects, picture: streams.Packed, profile: object, inches: tuple[float, float]) -> str:
     space = _space(objects, picture.strips[0].space, profile)
     width, height = (f"{POINTS_PER_INCH * side:.3f}" for side in inches)
     content = [f"{width} 0 0 {height} 0 0 cm {ORIENTATIONS.get(picture.orientation, '1 0 0 1 0 0')} cm"]

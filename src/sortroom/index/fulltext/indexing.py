@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from sortroom.index.fulltext import matching, spelling, vocabulary
 from sortroom.index.fulltext.matching import POSTGRESQL
-from sortroom.index.fulltext.query import LONGEST_TOKEN, Phrase
+from sortroom.index.fulltext.query import LONGEST_TOKEN, Tokens
 from sortroom.index.schema import documents
 
 SEARCHED = ("original_name", "sender", "keywords", "text")
@@ -96,7 +96,7 @@ def changing(connection: Connection, id: int, columns: Mapping[str, Any] | None)
 
 
 def _is_indexed(connection: Connection, token: str) -> bool:
-    found = matching.matches(connection, Phrase((token,)))[0]
+    found = matching.matches(connection, Tokens((token,)))[0]
     return connection.execute(found.with_only_columns(literal_column("1")).limit(1)).first() is not None
 
 

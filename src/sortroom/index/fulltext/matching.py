@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, Text, and_, column, func, or_, select, table
 
-from sortroom.index.fulltext.query import LONGEST_TOKEN, Phrase, Wanted, phrases
+from sortroom.index.fulltext.query import LONGEST_TOKEN, Tokens, Wanted, phrases
 from sortroom.index.schema import documents
 
 MOST_SEEKS = 400  # FTS5 seeks this many ids in the time that it takes to pass over a million
@@ -58,13 +58,13 @@ def id_column(connection: Connection, wanted: Wanted | None, count: int) -> Colu
 
 
 def _fts5(wanted: Wanted) -> str:
-    if isinstance(wanted, Phrase):
+    if isinstance(wanted, Tokens):
         return f'("{" ".join(wanted.tokens)}"{"*" * wanted.is_prefix})'
     return f"({(' AND ' if wanted.needs_all else ' OR ').join(map(_fts5, wanted.members))})"
 
 
 def _tsquery(wanted: Wanted) -> str:
-    if isinstance(wanted, Phrase):
+    if isinstance(wanted, Tokens):
         quoted = (f"'{token[:LONGEST_TOKEN]}'" for token in wanted.tokens)
         return f"({' & '.join(quoted)}{':*' * wanted.is_prefix})"
     return f"({(' & ' if wanted.needs_all else ' | ').join(map(_tsquery, wanted.members))})"
@@ -82,7 +82,7 @@ def _has_order(wanted: Wanted) -> bool:
 def _in_order(wanted: Wanted) -> ColumnElement[bool]:
     if not _has_order(wanted):
         return _holds(wanted)
-    if isinstance(wanted, Phrase):
+    if isinstance(wanted, Tokens):
         row = " ".join(token[:LONGEST_TOKEN] for token in wanted.tokens)
         return POSTGRESQL.c.stream.contains(f" {row}{'' if wanted.is_prefix else ' '}")
     return (and_ if wanted.needs_all else or_)(*map(_in_order, wanted.members))

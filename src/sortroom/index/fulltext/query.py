@@ -28,7 +28,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Phrase:
+class Tokens:
     """Tokens in a row."""
 
     tokens: tuple[str, ...]
@@ -38,21 +38,21 @@ class Phrase:
 
 
 @dataclass(frozen=True)
-class Group:
+class Clause:
     needs_all: bool
     members: tuple["Wanted", ...]
 
 
-Wanted = Phrase | Group
+Wanted = Tokens | Clause
 
 
-def _group(needs_all: bool, members: Iterable[Wanted]) -> Wanted:
+def _clause(needs_all: bool, members: Iterable[Wanted]) -> Wanted:
     distinct = tuple(dict.fromkeys(members))
-    return distinct[0] if len(distinct) == 1 else Group(needs_all, distinct)
+    return distinct[0] if len(distinct) == 1 else Clause(needs_all, distinct)
 
 
-def phrases(wanted: Wanted) -> Iterator[Phrase]:
-    if isinstance(wanted, Phrase):
+def phrases(wanted: Wanted) -> Iterator[Tokens]:
+    if isinstance(wanted, Tokens):
         yield wanted
     else:
         for member in wanted.members:
@@ -67,12 +67,12 @@ def parse(query: str) -> list[Term]:
     return [term for term in terms if spelling.tokens(term.text)][:MOST_TERMS]
 
 
-def as_typed(term: Term) -> Phrase:
-    return Phrase(tuple(spelling.tokens(term.text)), term.is_prefix)
+def as_typed(term: Term) -> Tokens:
+    return Tokens(tuple(spelling.tokens(term.text)), term.is_prefix)
 
 
 def exactly(terms: list[Term]) -> Wanted:
-    return _group(True, map(as_typed, terms))
+    return _clause(True, map(as_typed, terms))
 
 
 def loosely(connection: Connection, terms: list[Term]) -> Wanted:
@@ -80,16 +80,16 @@ def loosely(connection: Connection, terms: list[Term]) -> Wanted:
 
     def alternatives(term: Term) -> Wanted:
         others = dict.fromkeys(_alternatives(connection, term))
-        return _group(False, [as_typed(term), *islice(others, MOST_ALTERNATIVES // len(terms))])
+        return _clause(False, [as_typed(term), *islice(others, MOST_ALTERNATIVES // len(terms))])
 
     def run_of(run: list[Term]) -> Wanted:
         joined = "".join(token for term in run for token in spelling.pieces(term.text))
-        apart = _group(True, map(alternatives, run))
-        together = Phrase((joined,), run[-1].is_prefix, is_extra=True)
+        apart = _clause(True, map(alternatives, run))
+        together = Tokens((joined,), run[-1].is_prefix, is_extra=True)
         is_new = spelling.is_number(joined) and not spelling.is_unspaced(joined)
-        return _group(False, [apart, together]) if is_new else apart
+        return _clause(False, [apart, together]) if is_new else apart
 
-    return _group(True, map(run_of, _runs(terms)))
+    return _clause(True, map(run_of, _runs(terms)))
 
 
 def _runs(terms: list[Term]) -> Iterator[list[Term]]:
@@ -100,9 +100,9 @@ def _runs(terms: list[Term]) -> Iterator[list[Term]]:
     return (terms[run.start() : run.end()] for run in re.finditer(r"9(?:a?9)*|.", shapes))
 
 
-def _alternatives(connection: Connection, term: Term) -> Iterator[Phrase]:
+def _alternatives(connection: Connection, term: Term) -> Iterator[Tokens]:
     if spelling.is_unspaced(term.text):
-        yield Phrase(tuple(spelling.pieces(term.text)), term.is_prefix, is_extra=True)
+        yield Tokens(tuple(spelling.pieces(term.text)), term.is_prefix, is_extra=True)
         return
     words = spelling.TOKEN.findall(term.text)
     if not words:
@@ -117,9 +117,9 @@ def _alternatives(connection: Connection, term: Term) -> Iterator[Phrase]:
         last += _related(connection, words[-1], inside=not leading)
     choices = (dict.fromkeys(each) for each in (*leading, last))
     for tokens in islice(product(*choices), MOST_PHRASES if leading else None):
-        yield Phrase(tokens, term.is_prefix and tokens[-1] == last[0])
+        yield Tokens(tokens, term.is_prefix and tokens[-1] == last[0])
     if leading and not term.is_quoted and not term.is_prefix:  # e-mail and email
-        yield from (Phrase((word,)) for word in _spelled(connection, "".join(words)))
+        yield from (Tokens((word,)) for word in _spelled(connection, "".join(words)))
 
 
 def _spelled(connection: Connection, word: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from heapq import merge
 
 from sortroom.index.fulltext import spelling
-from sortroom.index.fulltext.query import Phrase, Term, Wanted, as_typed, phrases
+from sortroom.index.fulltext.query import Term, Tokens, Wanted, as_typed, phrases
 from sortroom.words import phrase_pattern
 
 SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # BM25's usual k1 and b
@@ -16,7 +16,7 @@ SNIPPET_BEFORE, SNIPPET_LENGTH = 50, 180  # characters
 FEW_PHRASES = 20  # up to here one pattern is quicker than looking up each word of the text
 
 
-def _pattern(phrase: Phrase) -> str:
+def _pattern(phrase: Tokens) -> str:
     if phrase.is_extra:
         return r"[\W_]*".join("".join(phrase.tokens))
     return phrase_pattern(phrase.tokens, prefix=phrase.is_prefix)

@@ -26,16 +26,8 @@ _PLURALS = (
     *(("", plural) for plural in ("s", "es", "x", "e", "n", "en", "er", "nen", "se")),
     *(("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"), ("is", "es"), ("ix", "ices"), ("um", "a")),
     *(("al", "aux"), ("ail", "aux"), ("z", "ces"), ("ao", "oes"), ("al", "ais"), ("el", "eis"), ("m", "ns")),
-    *(
-        ("a", "e"),
-        ("o", "i"),
-        ("e", "i"),
-        ("ca", "che"),
-        ("co", "chi"),
-        ("io", "i"),
-        ("o", "en"),
-        ("a", "en"),
-    ),
+    *(("a", "e"), ("o", "i"), ("e", "i"), ("ca", "che"), ("co", "chi"), ("io", "i")),
+    *(("o", "en"), ("a", "en")),
     *(("um", "en"), ("uur", "uren"), ("aat", "aten"), ("ief", "ieven"), ("heid", "heden")),
 )
 SHORTEST_SINGULAR = 4  # letters, or one fewer before a plain -s or -es: "car" is no singular of "care"

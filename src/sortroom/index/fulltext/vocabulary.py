@@ -13,10 +13,7 @@ from sortroom.index.fulltext import spelling
 from sortroom.index.schema import vocabulary
 
 LONGEST_WORD = 45  # letters: anything longer is noise, or text without spaces
-SHORTEST_ELEMENT, SHORTEST_REST = (
-    4,
-    3,
-)  # letters of a word that is sought inside others, and of what adjoins it
+SHORTEST_ELEMENT, SHORTEST_REST = 4, 3  # letters of a word sought inside others, and of what adjoins it
 MOST_LOOKED_AT = 1000  # entries that start alike, which bounds the cost of a very common element
 NO_WORDS = re.compile("(ate|[ae]nt|[aeo]ry|ial|ing|ion|is[hmt]|ity|ive|i[sz]e|ous|ure|ung|e[lnr])(s|n|en)?")
 """Endings that are as long as a word: "deliv" is no element of "delivery"."""
