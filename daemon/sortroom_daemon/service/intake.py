@@ -38,6 +38,7 @@ class Intake:
         self._stale = True
         self._looked_at = self._look_cost = 0.0
         self._hints = Hints(self._on_event)
+        self._hints.watch(inbox.path for inbox in self._config.inbox)  # before the daemon says that it does
 
     def _on_event(self) -> None:
         if not self._stale:
