@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from sortroom.plugin import Router as Router
     from sortroom.plugin import hookimpl as hookimpl
     from sortroom.senders import Sample as Sample
+    from sortroom.stockwords import is_stock_word as is_stock_word
     from sortroom.words import fold as fold
 
 _HOMES = {
@@ -53,6 +54,7 @@ _HOMES = {
     "Router": "plugin",
     "hookimpl": "plugin",
     "Sample": "senders",
+    "is_stock_word": "stockwords",
     "fold": "words",
 }
 __all__ = list(_HOMES)
