@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from sortroom.findings import Finding as Finding
     from sortroom.findings import Line as Line
     from sortroom.findings import Word as Word
+    from sortroom.ibans import find_ibans as find_ibans
     from sortroom.index import Index as Index
     from sortroom.mailroom import Mailroom as Mailroom
     from sortroom.operations import User as User
@@ -43,6 +44,7 @@ _HOMES = {
     "PROBLEM": "findings",
     "WHOLE": "findings",
     "Word": "findings",
+    "find_ibans": "ibans",
     "Index": "index",
     "Mailroom": "mailroom",
     "User": "operations",
