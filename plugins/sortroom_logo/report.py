@@ -52,7 +52,7 @@ def findings(scan: Scan, method: DefaultMethod, logos: Path) -> Iterator[Finding
         yield _suggestion(suggestion.match, suggestion.reason, inked, page.number, logos)
     if not winner and not verdict.suggestions and method.gallery.entries:
         yield from _enclosed(scan, page.number, method, logos)
-    yield from islice(_marks(inked, page.number, matches), MOST_REPORTED)
+    yield from islice(_marks(inked, page.number, matches, logos), MOST_REPORTED)
 
 
 def _second_sender(
@@ -89,10 +89,10 @@ def _suggestion(match: Match, reason: str, inked: InkedPage, page: int, logos: P
     return Finding("sender_suggestion", match.sender, confidence, page, inked.box(match.rect), details)
 
 
-def _marks(inked: InkedPage, page: int, matches: Sequence[Match]) -> Iterator[Finding]:
+def _marks(inked: InkedPage, page: int, matches: Sequence[Match], logos: Path) -> Iterator[Finding]:
     """The recognised logos, then the likeliest others. The user's own logo comes last."""
     known = one_each([match for match in matches if match.fit.verified])
-    yield from (_known_mark(inked, page, match) for match in known if not match.entry.sample.own)
+    yield from (_known_mark(inked, page, match, logos) for match in known if not match.entry.sample.own)
     heads = head_zones(inked, MOST_REPORTED, tuple(match.rect for match in known))
     taken = (*(match.rect for match in known), *(zone.rect for zone in heads))
     rest = apart([r for r in inked.zones if r.weight >= LEAST_STORED], MOST_REPORTED, taken)
@@ -100,25 +100,30 @@ def _marks(inked: InkedPage, page: int, matches: Sequence[Match]) -> Iterator[Fi
         confidence = round(zone.score / (zone.score + HALF_CONFIDENT), 3)
         details, signature = {"letterhead": zone in heads}, sign(zone.rect.cut(inked.ink))
         yield Finding("logo", "unknown", confidence, page, inked.box(zone.rect), details, signature)
-    yield from (_known_mark(inked, page, match) for match in known if match.entry.sample.own)
+    yield from (_known_mark(inked, page, match, logos) for match in known if match.entry.sample.own)
 
 
-def _known_mark(inked: InkedPage, page: int, match: Match) -> Finding:
+def _known_mark(inked: InkedPage, page: int, match: Match, logos: Path) -> Finding:
     own = match.entry.sample.own
     confidence = 0.0 if own else _confidence(match, SENDER_CONFIDENCES)
-    details, signature = {"own": own}, sign(match.rect.cut(inked.ink))
+    details = {"own": own, "sample": _sample_name(match, logos), "letterhead": match.in_head}
+    signature = sign(match.rect.cut(inked.ink))
     return Finding("logo", match.sender, confidence, page, inked.box(match.rect), details, signature)
 
 
 def _evidence(match: Match, logos: Path) -> dict[str, Any]:
     sample = match.entry.sample
-    path = sample.path.relative_to(logos) if sample.path.is_relative_to(logos) else sample.path
     return {
         "sender": sample.sender,
         "department": sample.department,
-        "sample": path.as_posix(),
+        "sample": _sample_name(match, logos),
         "likeness": round(match.likeness, 3),
     }
+
+
+def _sample_name(match: Match, logos: Path) -> str:
+    path = match.entry.sample.path
+    return (path.relative_to(logos) if path.is_relative_to(logos) else path).as_posix()
 
 
 def _confidence(match: Match, confidences: tuple[float, float]) -> float:

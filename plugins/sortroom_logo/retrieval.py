@@ -48,7 +48,8 @@ def find(rgb: Array, marks: Iterable[Mark], opener: Callable[[Path], Scan]) -> l
 
 def group(marks: Iterable[Mark]) -> list[list[Mark]]:
     """Grow a group from each document's best mark, the clearest first, through verified matches."""
-    signatures = Signatures.of(m for m in marks if m.finding.details.get("letterhead"))
+    untaught = (mark for mark in marks if "sample" not in mark.finding.details)
+    signatures = Signatures.of(mark for mark in untaught if mark.finding.details.get("letterhead"))
     order = sorted(range(len(signatures.marks)), key=lambda i: -signatures.marks[i].finding.confidence)
     grouped: set[int] = set()
     tried: set[int] = set()

@@ -60,6 +60,13 @@ def test_the_finding_holds_its_evidence(taught):
     assert 0 < sum(len(f.data) for f in findings) < 6000
 
 
+def test_a_recognised_logo_names_its_sample_and_says_whether_it_heads_the_page(taught):
+    findings = taught.findings(printed(letter(BIRCH), ALDER, (5, 10.5), 0.9))
+    marks = {f.value: f.details for f in findings if f.key == "logo"}
+    assert marks["Birch Freight"] == {"own": False, "sample": "post/Birch Freight/0.png", "letterhead": True}
+    assert marks["Alder Bank"] == {"own": False, "sample": "post/Alder Bank/0.png", "letterhead": False}
+
+
 def test_a_stranger_is_not_filed_but_its_logo_is_reported(taught):
     findings = taught.findings(letter(STRANGER))
     assert best(findings, "sender") is None
