@@ -51,7 +51,7 @@ class Office:
         return folder / f"{len(list(folder.iterdir()))}.png"
 
     def reload(self) -> None:
-        self.analyzer.load(senders.samples(self.config.logos))
+        self.analyzer.load(senders.read(self.config.logos).samples)
 
     def drop(self, pictures: dict[str, Image.Image], department: str = "post") -> None:
         """Put logo pictures straight into the tree."""

@@ -14,6 +14,7 @@ from .ink import Array
 from .inked import InkedPage
 from .spotting import Match
 from .store import Store
+from .wording import is_heading, wording
 
 # Zones of a page that are classified.
 CLASSIFIED_ZONES = 8
@@ -27,8 +28,11 @@ class DefaultMethod:
         self.gallery = Gallery([])
 
     def load(self, samples: Sequence[Sample]) -> None:
-        loaded = self._renditions.load(samples)
-        self.gallery = Gallery([Entry(s, r) for s, arrays in loaded for r in Rendition.unpack(arrays)])
+        entries = []
+        for sample, (words, *arrays) in self._renditions.load(samples):
+            taken = sample.as_shared() if is_heading(str(words), sample.sender) else sample
+            entries += [Entry(taken, rendition) for rendition in Rendition.unpack(arrays)]
+        self.gallery = Gallery(entries)
 
     def matches(self, inked: InkedPage) -> list[Match]:
         return spotting.spot(inked, self.gallery, self._guesses(inked))
@@ -50,9 +54,9 @@ class ClassifierMethod(DefaultMethod):
 
     def load(self, samples: Sequence[Sample]) -> None:
         super().load(samples)
-        entries = {entry.sample: entry for entry in reversed(self.gallery.entries)}
-        loaded = self._descriptions.load([sample for sample in samples if sample in entries])
-        self._classes = [entries[sample] for sample, _ in loaded]
+        entries = {entry.sample.path: entry for entry in reversed(self.gallery.entries)}
+        loaded = self._descriptions.load([sample for sample in samples if sample.path in entries])
+        self._classes = [entries[sample.path] for sample, _ in loaded]
         self._classifier = classifier.NaiveBayes(np.array([arrays[0] for _, arrays in loaded]))
 
     def _guesses(self, inked: InkedPage) -> list[Guess]:
@@ -69,4 +73,5 @@ class ClassifierMethod(DefaultMethod):
 
 
 def _packed_renditions(rgb: Array) -> list[Array]:
-    return [array for rendition in artwork.renditions(rgb) for array in rendition.pack()]
+    arrays = [array for rendition in artwork.renditions(rgb) for array in rendition.pack()]
+    return [np.array(wording(rgb)), *arrays] if arrays else []

@@ -14,7 +14,6 @@ from .letterhead import has_stranger, head_zones
 from .methods import DefaultMethod
 from .signatures import sign
 from .spotting import Match
-from .teaching import deciding_page
 from .verdict import Verdict, decide, one_each, other_letterhead
 from .zones import apart
 
@@ -38,12 +37,13 @@ def judge(inked: InkedPage, method: DefaultMethod) -> tuple[Verdict, list[Match]
 
 
 def findings(scan: Scan, method: DefaultMethod, logos: Path) -> Iterator[Finding]:
-    page = deciding_page(scan)
+    page = scan.first_page
     inked = InkedPage.of(page)
     verdict, matches = judge(inked, method)
     if winner := verdict.winner:
         others = [match for match in one_each(matches) if match.sender != winner.sender][:MOST_REPORTED]
-        details = _evidence(winner, logos) | {"runners_up": [_evidence(match, logos) for match in others]}
+        runners_up = [_evidence(match, logos) for match in others]
+        details = _evidence(winner, logos) | {"witness": "its logo", "runners_up": runners_up}
         confidence = _confidence(winner, SENDER_CONFIDENCES)
         first = Finding("sender", winner.sender, confidence, page.number, inked.box(winner.rect), details)
         yield first

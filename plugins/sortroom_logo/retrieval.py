@@ -14,7 +14,6 @@ from .gallery import Entry, Gallery
 from .ink import Array, Rect
 from .inked import InkedPage
 from .signatures import Signatures
-from .teaching import deciding_page
 from .template import Template
 from .verify import fit
 
@@ -103,7 +102,7 @@ def _likeness(wanted: Template, part: Rect, turns: int, stored: Template) -> flo
 def _look_again(path: Path, gallery: Gallery, opener: Callable[[Path], Scan]) -> float:
     try:
         with opener(path) as scan:
-            inked = InkedPage.of(deciding_page(scan))
+            inked = InkedPage.of(scan.first_page)
     except (OSError, SortroomError):  # the file has been taken away or changed
         return 0.0
     matches = spotting.spot(inked, gallery, spotting.guesses(inked, gallery))

@@ -20,7 +20,7 @@ from .ink import Array
 log = logging.getLogger(__name__)
 
 # Raise it with any change to what is computed from a sample.
-FORMAT = 2
+FORMAT = 3
 
 
 class Store:

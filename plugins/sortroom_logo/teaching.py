@@ -17,6 +17,7 @@ from .ink import PRINTED, Array, Rect, closed, inked_area, resized, stretched
 from .inked import InkedPage
 from .letterhead import head_zones
 from .pieces import LETTER_AREA
+from .wording import is_heading, wording
 
 # Pixels: the longer side of the smallest picture in which a page could be read.
 SMALLEST_PAGE = 600
@@ -31,22 +32,15 @@ PAPER_AROUND = 0.25
 TRIAL_SIZE = 180
 
 
-def deciding_page(scan: Scan) -> Page:
-    """The first page that is not blank."""
-    if len(scan.pages) == 1:  # spares the test for blankness
-        return scan.pages[0]
-    return next((page for page in scan.pages if not page.is_blank), scan.pages[0])
-
-
 def cut_sample(scan: Scan, box: Box | None) -> tuple[Array, Box]:
     """The logo in RGB, upright on white paper, and where it was."""
-    page = deciding_page(scan)
+    page = scan.first_page
     if box is None and _is_logo_picture(page):
         rgb, box = _whole_picture(scan, page), Box(0, 0, 1, 1)
+    elif box is None:
+        rgb, box = _letterhead(scan, page)
     else:
-        inked = InkedPage.of(page)
-        box = box or _letterhead(scan, inked)
-        rgb = _cut(page, inked, box)
+        rgb = _cut(page, InkedPage.of(page), box)
     if not artwork.renditions(rgb):
         raise SortroomError(
             f"{scan.path}: the sample is too featureless to recognise: blank, a line or a solid blob. "
@@ -74,11 +68,13 @@ def as_png(rgb: Array) -> bytes:
     return file.getvalue()
 
 
-def _letterhead(scan: Scan, inked: InkedPage) -> Box:
-    zones = head_zones(inked, 1)
-    if not zones:
-        raise SortroomError(f"{scan.path}: no logo was found in the letterhead. Point it out with --box.")
-    return inked.box(zones[0].rect.grown(1))
+def _letterhead(scan: Scan, page: Page) -> tuple[Array, Box]:
+    inked = InkedPage.of(page)
+    for zone in head_zones(inked, 2):
+        rgb = _cut(page, inked, box := inked.box(zone.rect.grown(1)))
+        if not is_heading(wording(rgb)):
+            return rgb, box
+    raise SortroomError(f"{scan.path}: no logo was found in the letterhead. Point it out with --box.")
 
 
 def _is_logo_picture(page: Page) -> bool:

@@ -88,6 +88,7 @@ def _objection(match: Match, rivals: Sequence[Match], stranger: bool) -> str | N
     for rival in rivals:
         if rival.sender != match.sender and same_mark(match.rect, rival.rect):
             whose = "your own" if rival.entry.sample.own else f"that of {rival.sender}"
+            whose = "a mark that others show too" if rival.entry.sample.shared else whose
             return f"The logo looks as much like {whose} as like that of {match.sender}."
     for rival in rivals:
         if rival.sender != match.sender and not rival.entry.sample.own:

@@ -25,8 +25,10 @@ if TYPE_CHECKING:
     from sortroom.pages import open_scan as open_scan
     from sortroom.plugin import Action as Action
     from sortroom.plugin import Analyzer as Analyzer
+    from sortroom.plugin import Learner as Learner
     from sortroom.plugin import Router as Router
     from sortroom.plugin import hookimpl as hookimpl
+    from sortroom.senders import Lesson as Lesson
     from sortroom.senders import Sample as Sample
     from sortroom.stockwords import is_stock_word as is_stock_word
     from sortroom.words import fold as fold
@@ -53,8 +55,10 @@ _HOMES = {
     "open_scan": "pages",
     "Action": "plugin",
     "Analyzer": "plugin",
+    "Learner": "plugin",
     "Router": "plugin",
     "hookimpl": "plugin",
+    "Lesson": "senders",
     "Sample": "senders",
     "is_stock_word": "stockwords",
     "fold": "words",

@@ -113,13 +113,14 @@ class Rule(Section):
     name: str = ""
     when: dict[str, Condition] = Field(min_length=1)
     department: Annotated[str, AfterValidator(_folder_name)] | None = None
+    sender: Annotated[str, AfterValidator(_folder_name)] | None = None
     review: bool = False
     path: Template | None = None
 
     @model_validator(mode="after")
     def _one_outcome(self) -> Self:
-        if bool(self.department) == self.review:
-            raise ValueError("give either `department: NAME` or `review: true`")
+        if bool(self.department) == self.review and (self.review or not self.sender):
+            raise ValueError("give either `department: NAME` or `review: true`, or only `sender: NAME`")
         return self
 
 

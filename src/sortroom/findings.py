@@ -9,6 +9,8 @@ from sortroom.errors import SortroomError
 PROBLEM = "problem"
 """The key of the finding that stands in for those of a failed analyzer. Its details list their keys."""
 DATE_KEYS = ("document_date", "stamp_date")
+OBJECTION = "sender_objection"
+"""The key of a reason, in `details`, why a scan may not be from the sender in its value."""
 PERSON = "person"
 """The analyzer named in a correction."""
 
@@ -127,6 +129,23 @@ class Finding:
     version: str = ""
     overruled: bool = False
     """In the index: whether a correction has taken its place."""
+
+
+def why(details: Mapping[str, Any]) -> str:
+    """What a finding's details say for a person."""
+    if witness := details.get("witness"):
+        return f"by {witness}" + (f": “{line}”" if (line := details.get("line")) else "")
+    return str(details.get("reason", ""))
+
+
+@dataclass(frozen=True)
+class Cutout:
+    """A logo taken from a scan, ready to be saved as a sample."""
+
+    png: bytes
+    box: Box
+    matches: str | None = None
+    """A taught sender whose sample it already matches."""
 
 
 def is_overruled(finding: Finding, corrections: Iterable[Finding]) -> bool:

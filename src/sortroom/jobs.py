@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 
-from sortroom.findings import Finding
+from sortroom.findings import Cutout, Finding
 from sortroom.routing.evidence import Origin
+from sortroom.senders.lessons import Content
 
 FAILED = "failed"
 """In place of a version, for an analyzer that gave nothing."""
@@ -103,3 +104,31 @@ def to_json(message: Message) -> str:
 def from_json(kind: type[Message], text: str) -> Message:
     message: Message = _adapter(kind).validate_python(json.loads(text))
     return message
+
+
+@dataclass(frozen=True)
+class Group:
+    """Documents that seem to have one sender. The findings are on the first of them."""
+
+    documents: list[int]
+    name: str
+    """As most of them print it."""
+    logo: Finding | None
+    printed_name: Finding | None
+
+    @property
+    def mark(self) -> Finding | None:
+        """What a person knows them by."""
+        return self.logo or self.printed_name
+
+
+@dataclass(frozen=True)
+class Study:
+    """What a file teaches. A logo picture gives no lesson, and a page may give no sample."""
+
+    cutout: Cutout | None
+    content: Content | None = None
+    is_known: bool = False
+    """Whether the scan is already recognised beyond doubt."""
+    rival: str | None = None
+    """Another sender whose sample its logo matches."""

@@ -16,13 +16,14 @@ import pluggy
 from sortroom.config import Config, Section
 from sortroom.configfile import plugin_settings
 from sortroom.findings import Box, Finding
+from sortroom.findings import Cutout as Cutout
 
 if TYPE_CHECKING:
     import click
 
     from sortroom.imaging import Pixels
     from sortroom.pages import Scan
-    from sortroom.senders import Sample
+    from sortroom.senders import Lesson, Sample
 
 hookspec = pluggy.HookspecMarker("sortroom")
 hookimpl = pluggy.HookimplMarker("sortroom")
@@ -89,21 +90,11 @@ class Action(Extension):
 
 @dataclass(frozen=True)
 class Mark:
-    """A stored `logo` finding, and where its document now lies. The file may have been taken away."""
+    """A stored finding, and where its document now lies. The file may have been taken away."""
 
     document: int
     path: Path
     finding: Finding
-
-
-@dataclass(frozen=True)
-class Cutout:
-    """A logo taken from a scan, ready to be saved as a sample."""
-
-    png: bytes
-    box: Box
-    matches: str | None = None
-    """A taught sender whose sample it already matches."""
 
 
 class LogoAnalyzer(Analyzer):
@@ -126,6 +117,24 @@ class LogoAnalyzer(Analyzer):
     def find(self, scan: Scan, box: Box | None, marks: Iterable[Mark]) -> list[tuple[int, float]]:
         """The documents that carry the logo shown in `scan`, best first, each with a score up to 1."""
         return []
+
+
+class Learner(Analyzer):
+    """An analyzer that learns from each scan whose sender a person has named."""
+
+    groups_by: ClassVar[str | None] = None
+    """The key of the stored findings that `group` is given."""
+
+    def study(self, scan: Scan, box: Box | None) -> Any:
+        """What to keep of the scan, in JSON's types, or None. `box` is where a person marked its logo."""
+        return None
+
+    def recall(self, lessons: Sequence[Lesson]) -> None:
+        """Take over what it has kept. Called before the first scan and whenever that changes."""
+
+    def group(self, marks: Iterable[Mark], alike: list[list[int]]) -> list[list[int]]:
+        """Documents that seem to have one sender, given the groups in which logos have put them."""
+        return alike
 
 
 @hookspec

@@ -57,16 +57,18 @@ def letter(
     body: str = "",
     *,
     subject: str = "Your account",
+    letterhead: str = "",
     seed: int = 0,
     dpi: int = 150,
 ) -> Image.Image:
-    """An A4 letter with the company's logo at its head, a little askew. `info["dpi"]` is set."""
+    """An A4 letter, a little askew, under the company's logo and the lines of `letterhead`. It has a dpi."""
     chance = random.Random(f"{company}{date}{seed}")
     page = Image.new("RGB", (round(8.27 * dpi), round(11.69 * dpi)), "white")
     draw, font = ImageDraw.Draw(page), _font(0.155 * dpi)
     if company:
         mark = logo(company, height=round(0.8 * dpi))
         page.paste(mark, (round(0.9 * dpi), round(0.6 * dpi)), mark)
+    draw.multiline_text((5.2 * dpi if company else dpi, 0.6 * dpi), letterhead, "black", font, spacing=8)
     draw.multiline_text(
         (dpi, 2.2 * dpi), "Example Works\nMailroom\n12 Sample Street", "black", font, spacing=8
     )

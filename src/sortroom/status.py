@@ -36,3 +36,4 @@ class By(StrEnum):
     READING = "reading"
     SPLITTING = "splitting"
     RECOVERY = "recovery"
+    IMPORT = "import"

@@ -7,9 +7,9 @@ from sortroom.config import Config
 from sortroom.findings import Finding
 from sortroom.jobs import Job
 from sortroom.pages import open_scan
-from sortroom.plugin import Analyzer, LogoAnalyzer
+from sortroom.plugin import Analyzer, Learner, LogoAnalyzer
 from sortroom.routing.evidence import Evidence, Origin
-from sortroom.senders import samples
+from sortroom.senders import Syllabus, read
 from sortroom.work.examination import Examination
 from sortroom.work.toolkit import Toolkit
 
@@ -27,7 +27,9 @@ def analyze(
         config = config.model_copy(update={"settings": {**config.settings, analyzer.name: settings}})
     made = analyzer(analyzer.settings_in(config), config)
     if isinstance(made, LogoAnalyzer):
-        made.load(samples(config.logos))
+        made.load(Syllabus(read(config.logos)).samples)
+    if isinstance(made, Learner):
+        made.recall(Syllabus(read(config.logos)).lessons(made.name))
     with open_scan(path, config) as scan:
         if made.needs:
             job = Job(str(path), Origin(Path(path).name))

@@ -112,8 +112,10 @@ def test_the_desk_works_by_keyboard_alone(office, desk, page):
         press("fprinting\n", "Filed a.png in printing")
         press("u", "a.png is in review")
         page.wait_for_load_state()
+        assert page.input_value("#box") == ""
+        page.keyboard.press("b"), page.keyboard.press("ArrowRight")
         before = page.input_value("#box").split(",")
-        for key in ("b", "ArrowLeft", "Shift+ArrowRight", "Shift+ArrowRight"):
+        for key in ("ArrowLeft", "Shift+ArrowRight", "Shift+ArrowRight"):
             page.keyboard.press(key)
         after = page.input_value("#box").split(",")
         assert [float(a) - float(b) for a, b in zip(after, before, strict=True)] == pytest.approx(

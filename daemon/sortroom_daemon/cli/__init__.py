@@ -46,7 +46,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="sortroom")
 @click.pass_context
 def sortroom(context: click.Context) -> None:
-    """Files scans by their sender's logo, and keeps an index of them. Start with `sortroom init`."""
+    """Files scans by their sender, and keeps an index of them. Start with `sortroom init`."""
     context.ensure_object(Workspace)
 
 

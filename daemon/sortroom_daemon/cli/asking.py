@@ -31,6 +31,8 @@ STATUS = click.Choice([status.value for status in Status if status != Status.FIL
 
 
 def _findings_table(findings: Iterable[Mapping[str, Any]]) -> None:
+    from sortroom.findings import why
+
     rows = [
         (
             f["key"],
@@ -38,13 +40,14 @@ def _findings_table(findings: Iterable[Mapping[str, Any]]) -> None:
             "overruled" if f["overruled"] else f"{f['confidence']:.2f}",
             f["page"],
             f["analyzer"],
+            why(f["details"] or {}),
         )
         for f in findings
         if f["key"] not in ("text", "logo")
     ]
     if rows:
         say("")
-        table(("finding", "value", "confidence", "page", "analyzer"), rows)
+        table(("finding", "value", "confidence", "page", "analyzer", "why"), rows)
 
 
 @command()

@@ -56,10 +56,14 @@ def learn(
         about = {"change": lesson.change.id, "new_department": lesson.change.new_department}
         return print_json({"samples": samples, "filed": lesson.filed, **about})
     for file, taken in zip(files, lesson.samples, strict=True):
-        place = ",".join(f"{value:.3f}" for value in taken.box)
-        say(f"Learned {taken.sender} from the box {place} of {file}. It took this: {taken.sample}")
+        if taken.box:
+            place = ",".join(f"{value:.3f}" for value in taken.box)
+            sources = f"{'the letterhead and ' * taken.letterhead}the box {place}"
+            say(f"Learned {taken.sender} from {sources} of {file}. It took this: {taken.sample}")
+        else:
+            say(f"Learned {taken.sender} from the letterhead of {file}.")
         if taken.rival:
-            say(f"Warning: this logo also matches {taken.rival}. Scans that match both go to review.")
+            say(f"Warning: this logo also matches {taken.rival}. From now on it names neither by itself.")
     if lesson.waited:
         say(f"Filed {len(lesson.filed)} of {count(lesson.waited, 'waiting scan')}.")
     return report_change(room.config, replace(lesson.change, documents=[]), as_json=False)
@@ -68,7 +72,7 @@ def learn(
 @command()
 @json_option
 def discover(workspace: Workspace, as_json: bool) -> None:
-    """Group the scans in review by recurring logo, so that each sender is named once."""
+    """Group the scans in review by logo and letterhead, so that each sender is named once."""
     import shlex
 
     from sortroom.mailroom import discovery
@@ -81,17 +85,56 @@ def discover(workspace: Workspace, as_json: bool) -> None:
         old.unlink()
     groups = []
     for number, group in enumerate(discovery.discover(room), 1):
-        scan, picture = room.index.document(group.documents[0]).path, folder / f"group-{number}.jpg"
-        picture.write_bytes(room.workers.call(tasks.render, scan, group.mark.page or 1, 600, group.mark.box))
-        box = ",".join(f"{value:.4f}" for value in group.mark.box or ())
-        groups.append({"documents": group.documents, "picture": str(picture), "scan": str(scan), "box": box})
+        files, picture = (
+            [room.index.document(id).path for id in group.documents],
+            folder / f"group-{number}.jpg",
+        )
+        page, box = (group.mark.page or 1, group.mark.box) if group.mark else (1, None)
+        picture.write_bytes(room.workers.call(tasks.render, files[0], page, 600, box))
+        logo = ",".join(f"{value:.4f}" for value in (group.logo and box) or ())
+        about = {"name": group.name, "documents": group.documents, "files": [*map(str, files)]}
+        groups.append(about | {"picture": str(picture), "scan": str(files[0]), "box": logo})
         if not as_json:
-            say(f"Group {number}: {count(len(group.documents), 'scan')}. See {picture}")
-            say(f"  sortroom learn {shlex.quote(str(scan))} --box {box} --sender NAME --department NAME")
+            whose = f" from {group.name}" if group.name else ""
+            say(f"Group {number}: {count(len(files), 'scan')}{whose}. See {picture}")
+            for id, file in zip(group.documents, files, strict=True):
+                say(f"  #{id} {room.config.relative(file)}")
+            name = shlex.quote(group.name or "NAME")
+            say(f"  sortroom learn {shlex.quote(str(files[0]))} --sender={name} --department NAME")
     if as_json:
         print_json(groups)
     elif not groups:
-        say("No logo recurs among the scans in review.")
+        say("No sender recurs among the scans in review.")
+
+
+@command("import")
+@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--dry-run", is_flag=True, help="Say what it would do, and change nothing.")
+@json_option
+def import_archive(workspace: Workspace, folder: Path, dry_run: bool, as_json: bool) -> None:
+    """Index an archive laid out as DIR/<department>/[<sender>/], and learn its senders.
+
+    The files stay where and as they are. It can be interrupted and run again.
+    """
+    from sortroom import operations
+
+    room, user = workspace.acting()
+    done = operations.import_archive(
+        room, user, folder, dry_run=dry_run, reading=progress("Reading"), studying=progress("Learning")
+    )
+    if as_json:
+        return print_json(asdict(done))
+    lists = {"Skipped": done.skipped, "Looks misplaced": done.misplaced, "Not learnt": done.unlearnt}
+    for title, reasons in lists.items():
+        for subject, reason in sorted(reasons.items()):
+            say(f"{title}: {subject}: {reason}")
+    if done.senders:
+        table(("sender", "department"), done.senders.items())
+    index, learn = ("Would index", "learn") if dry_run else ("Indexed", "learnt")
+    known = f" The index already had {done.known:,}." if done.known else ""
+    return say(
+        f"{index} {count(done.indexed, 'file')} and {learn} {count(len(done.senders), 'sender')}.{known}"
+    )
 
 
 @click.group(invoke_without_command=True)
@@ -114,6 +157,7 @@ def senders(context: click.Context, as_json: bool) -> None:
             "samples": [
                 str(s.path) for s in sender.samples if name_key(s.department) == name_key(department)
             ],
+            "lessons": len(sender.lessons),
             "documents": documents.get(sender.name, 0),
         }
         for sender in read(index.config.logos).senders
@@ -122,8 +166,8 @@ def senders(context: click.Context, as_json: bool) -> None:
     if as_json:
         print_json(rows)
     elif rows:
-        columns = ("sender", "department", "samples", "documents")
-        table(columns, ((r["sender"], r["department"], len(r["samples"]), r["documents"]) for r in rows))
+        columns = ("sender", "department", "samples", "lessons", "documents")
+        table(columns, ([(r | {"samples": len(r["samples"])})[column] for column in columns] for r in rows))
     else:
         say("No sender has been taught. `sortroom learn` teaches one.")
 
@@ -132,7 +176,7 @@ def senders(context: click.Context, as_json: bool) -> None:
 @click.argument("sender")
 @click.argument("department")
 def add_sender(workspace: Workspace, sender: str, department: str) -> None:
-    """Add a sender without a logo, for a plugin to name."""
+    """Add a sender without a logo, for a rule or a plugin to name."""
     from sortroom import operations
 
     room, user = workspace.acting()
@@ -179,4 +223,4 @@ def forget_sender(workspace: Workspace, sender: str, sample: str | None) -> None
 for each in (add_sender, rename_sender, move_sender, forget_sender):
     senders.add_command(each)
 
-COMMANDS = [learn, discover, senders]
+COMMANDS = [learn, discover, import_archive, senders]

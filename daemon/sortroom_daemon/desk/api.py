@@ -21,7 +21,7 @@ from sortroom.errors import NotFound, SortroomError
 from sortroom.findings import parse_box
 from sortroom.index.documents import as_json
 from sortroom.names import free_path, safe_name
-from sortroom.operations import Change, Erasure, Lesson
+from sortroom.operations import Change, Erasure, Teaching
 from sortroom_daemon.desk.context import Acting, Room, Search, find_sample
 from sortroom_daemon.inbox.listing import UPLOAD_PREFIX, is_mail
 
@@ -40,7 +40,9 @@ class Move(BaseModel):
 class Teach(BaseModel):
     sender: Name
     department: Name
-    box: str = Field(default="", description="X,Y,W,H in fractions of the page. Empty: find the logo.")
+    box: str = Field(
+        default="", description="X,Y,W,H in fractions of the page. Empty: find the logo, if there is one."
+    )
 
 
 class Taught(BaseModel):
@@ -53,7 +55,7 @@ class Taught(BaseModel):
     new_department: str | None
 
     @classmethod
-    def of(cls, lesson: Lesson) -> Self:
+    def of(cls, lesson: Teaching) -> Self:
         [taken], change = lesson.samples, lesson.change
         return cls(
             sender=taken.sender,
@@ -190,7 +192,7 @@ def retry(room: Room, user: Acting, id: int) -> Record:
 
 @router.post("/documents/{id}/teach")
 def teach(room: Room, user: Acting, id: int, wanted: Teach) -> Taught:
-    """Teach a sender from this document's logo, and file it and the other scans that wait for it."""
+    """Teach a sender from this document, and file it and the other scans that wait for it."""
     box = parse_box(wanted.box) if wanted.box else None
     return Taught.of(
         operations.teach(room, user, id, wanted.sender, wanted.department, box=box, watch=_briefly)

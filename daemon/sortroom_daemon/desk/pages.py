@@ -10,17 +10,20 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sortroom import senders
-from sortroom.findings import PERSON, Finding, best
+from sortroom.findings import OBJECTION, Finding, best
 from sortroom.index import Document, overview, spreadsheet
 from sortroom.index.documents import in_force
+from sortroom.jobs import Group
 from sortroom.mailroom import Mailroom, discovery
 from sortroom.status import FOLDERS, By, Status
 from sortroom.words import storable
 from sortroom_daemon.desk.context import Health, Room, Search, sample_id
 
 router = APIRouter(include_in_schema=False)
+NAMED = 5  # files of a group
 RESULTS = 20  # on a page
 MOST_GROUPS = 60
+GUESSES = ("sender", "sender_suggestion", OBJECTION)
 
 _templates = Environment(
     loader=PackageLoader(__package__),
@@ -105,13 +108,17 @@ def review(request: Request, room: Room, id: int) -> Response:
         return RedirectResponse(f"/documents/{id}", 303)
     values = _about(room, document)
     findings: list[Finding] = values["findings"]
-    guesses = [(f, _sample_behind(room, f)) for f in findings if f.key in ("sender", "sender_suggestion")]
-    logos = [f for f in findings if f.key == "logo" and f.box]
-    logo = max(logos, key=lambda f: bool(f.details.get("letterhead")), default=None)
+    guesses: dict[str, tuple[Finding, senders.Sender]] = {}
+    for found in sorted(findings, key=lambda f: f.key != "sender"):
+        sender = room.directory.named(found.value) if found.key in GUESSES and not found.overruled else None
+        if sender and sender.departments:
+            guesses.setdefault(sender.id, (found, sender))
+    name = best(findings, "printed_name")
     values |= {
-        "suggestions": [(guess, sample) for guess, sample in guesses if sample],
-        "logo": logo,
-        "page": (logo and logo.page) or 1,
+        "suggestions": [(guess, sender, _sample_behind(room, guess)) for guess, sender in guesses.values()],
+        "doubts": [f for f in findings if f.key in GUESSES[1:]],
+        "name": name.value if name else "",
+        "page": next((f.page for f in findings if f.key in ("logo", "printed_name")), None) or 1,
         "date_doubt": best(findings, "date_doubt"),
         "dates": list(dict.fromkeys(f.value for f in findings if f.key == "date_candidate"))[:4],
     }
@@ -119,23 +126,25 @@ def review(request: Request, room: Room, id: int) -> Response:
 
 
 @lru_cache(maxsize=1)
-def _groups(room: Mailroom, pile: frozenset[int]) -> list[discovery.Group]:
-    """Kept until the pile changes."""
+def _groups(room: Mailroom, pile: frozenset[int], unindexed: int) -> list[Group]:
+    """Kept until the pile changes, or more of it has been read."""
     return discovery.discover(room)[:MOST_GROUPS] if pile else []
 
 
 @router.get("/groups")
 def groups(request: Request, room: Room) -> Response:
-    found = _groups(room, frozenset(room.index.ids(Status.REVIEW)))
+    found = _groups(room, frozenset(room.index.ids(Status.REVIEW)), overview.backlog(room.index)["unindexed"])
     return render(
-        request, "groups.html", {"groups": [(room.index.document(g.documents[0]), g) for g in found]}
+        request,
+        "groups.html",
+        {"groups": [([*map(room.index.document, g.documents[:NAMED])], g) for g in found]},
     )
 
 
 @router.get("/documents/{id}")
 def document(request: Request, room: Room, id: int) -> Response:
     values = _about(room, shown := room.index.document(id))
-    match = best((f for f in values["findings"] if f.analyzer != PERSON), "sender")
+    match = best((f for f in values["findings"] if "sample" in f.details), "sender")
     sample = _sample_behind(room, match) if match else None
     history = room.index.history(id)
     overruled = (

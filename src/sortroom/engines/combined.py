@@ -37,14 +37,20 @@ class Combined:
         return f"combined {self.languages}"
 
     def read(self, page: Upright, within: Box) -> list[Line]:
-        is_english = self.languages == ENGLISH
-        suits = page.dpi >= LOWEST_DPI and page.orientation.is_sure and not page.layout.is_slip
+        is_english, suits = self.languages == ENGLISH, _suits_tesseract(page)
         cheap = Tesseract(self.languages).read(page, within) if suits or not is_english else []
         if suits and _is_sure(cheap) and (not is_english or _is_english(cheap)):
             return _mended(cheap, page, within)
         strong = ppocr.PpOcr().read(page, within)
         # Another language may have a script that PP-OCR does not know.
         return strong if is_english else max(strong, cheap, key=_sure_characters)
+
+    def glance(self, page: Upright, within: Box) -> list[Line] | None:
+        return Tesseract(self.languages).glance(page, within) if _suits_tesseract(page) else None
+
+
+def _suits_tesseract(page: Upright) -> bool:
+    return page.dpi >= LOWEST_DPI and page.orientation.is_sure and not page.layout.is_slip
 
 
 def _words(lines: list[Line]) -> list[Word]:

@@ -18,6 +18,9 @@ class Engine(Protocol):
     def read(self, page: Upright, within: Box) -> list[Line]:
         """The lines in a part of the page, with their words, in reading order. Boxes are on `page`."""
 
+    def glance(self, page: Upright, within: Box) -> list[Line] | None:
+        """A rougher reading that is several times quicker, if the engine has one for this page."""
+
 
 def ocr_engine(config: Config) -> Engine:
     """The engine for pages without a text layer. Only the one that is chosen is imported."""

@@ -23,6 +23,9 @@ class PpOcr:
         lines = (read_line(part, region) for region in _in_reading_order(found))
         return [line.moved(within.place) for line in lines if line]
 
+    def glance(self, page: Upright, within: Box) -> None:
+        return None
+
 
 def picture_of(page: Upright) -> Pixels:
     dpi = min(page.dpi, DPI)

@@ -61,7 +61,7 @@ class Tesseract:
         return f"tesseract {self.languages}"
 
     def read(self, page: Upright, within: Box) -> list[Line]:
-        dpi = min(DPI, 2 * page.dpi, LONGEST_SIDE / max(page.inches))
+        dpi = _resolution(page)
         whole = imaging.evened(page.grey(dpi=dpi), dpi)
         part = whole[within.slices(whole.shape)]
         attempt = _attempt(part, dpi, self.languages)
@@ -71,6 +71,15 @@ class Tesseract:
                 sparse = _attempt(part, dpi, self.languages, sparse=True)
                 attempt = max(attempt, sparse, key=lambda each: each.characters)
         return [line.moved(within.place) for line in attempt.lines]
+
+    def glance(self, page: Upright, within: Box) -> list[Line]:
+        whole = page.grey(dpi=(dpi := _resolution(page)))
+        attempt = _attempt(imaging.evened(whole[within.slices(whole.shape)], dpi), dpi, self.languages)
+        return [line.moved(within.place) for line in attempt.lines]
+
+
+def _resolution(page: Upright) -> float:
+    return min(DPI, 2 * page.dpi, LONGEST_SIDE / max(page.inches))
 
 
 def _attempt(pixels: Pixels, dpi: float, languages: str, *, sparse: bool = False) -> _Attempt:

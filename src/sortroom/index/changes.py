@@ -27,6 +27,10 @@ class Kind(StrEnum):
     UNDOING = "undoing"
 
 
+OF_DOCUMENTS = (Kind.MOVE, Kind.CORRECTION)
+"""These have a sender only if they taught it."""
+
+
 @dataclass(frozen=True)
 class ChangeRow:
     """A row of `changes`."""
@@ -67,7 +71,8 @@ def last_by(connection: Connection, actor: str) -> ChangeRow | None:
 
 def last_lesson(connection: Connection, sender_id: str, since: datetime) -> int | None:
     c = changes.c
-    lessons = select(c.id).where(c.sender_id == sender_id, c.kind == Kind.LESSON, ~c.undone, c.at >= since)
+    teaches = c.kind.in_((Kind.LESSON, *OF_DOCUMENTS))
+    lessons = select(c.id).where(c.sender_id == sender_id, teaches, ~c.undone, c.at >= since)
     last: int | None = connection.scalar(lessons.order_by(c.id.desc()).limit(1))
     return last
 

@@ -240,11 +240,11 @@ class Index:
         with self.database.read() as connection:
             return counters.last_id(connection)
 
-    def logos(self, *conditions: ColumnElement[bool]) -> Iterator[tuple[int, Path, Finding]]:
-        """The `logo` findings of the documents that `where` would give, with their ids and paths."""
+    def marks(self, keys: list[str], *conditions: ColumnElement[bool]) -> Iterator[tuple[int, Path, Finding]]:
+        """Some findings of the documents that `where` would give, with their ids and paths."""
         table = schema.findings
-        is_logo = table.c.key + "" == "logo"  # the sum keeps the planner off the index of keys
-        marks = select(table, documents.c.path).join(documents).where(is_logo, *conditions)
+        is_wanted = (table.c.key + "").in_(keys)  # the sum keeps the planner off the index of keys
+        marks = select(table, documents.c.path).join(documents).where(is_wanted, *conditions)
         with self.database.read() as connection:
             rows = connection.execute(marks.order_by(table.c.id), execution_options={"yield_per": 1000})
             yield from ((row.document_id, self.config.root / row.path, to_finding(row)) for row in rows)

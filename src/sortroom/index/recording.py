@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from sortroom.errors import NotFound
-from sortroom.findings import PERSON, PROBLEM, Finding, best, full_text, is_overruled, standing
+from sortroom.findings import OBJECTION, PERSON, PROBLEM, Finding, best, full_text, is_overruled, standing
 from sortroom.index import counters
 from sortroom.index.documents import LinkKind, to_finding
 from sortroom.index.fulltext import indexing
@@ -37,6 +37,8 @@ NOT_KEYWORDS = {
     "logo",
     "sender",
     "sender_suggestion",
+    OBJECTION,
+    "printed_name",
     "date_candidate",
     "date_doubt",
     "file_time",
@@ -178,6 +180,10 @@ def _finding_row(document: int, finding: Finding, overruled: bool) -> dict[str, 
     }
 
 
+def entered(value: str, by: str) -> Correction:
+    return {"value": value, "by": by, "at": datetime.now(UTC).isoformat(timespec="seconds")}
+
+
 def as_finding(key: str, correction: Correction) -> Finding:
     details = {name: value for name, value in correction.items() if name != "value"}
     return Finding(key, correction["value"], details=details, analyzer=PERSON)
@@ -194,7 +200,9 @@ def _correct(
     return dict.fromkeys(corrections) | {row.key: {"value": row.value, **row.details} for row in old}
 
 
-def conclude(connection: Connection, document: int, path: str, outcome: Outcome) -> None:
+def conclude(
+    connection: Connection, document: int, path: str, outcome: Outcome, *, queues: bool = True
+) -> None:
     """Enter an outcome in the document's row and its history, and queue what follows from it."""
     state, now = _state(connection, document), datetime.now(UTC)
     previous = {name: getattr(state, name) for name in UNDOABLE}
@@ -215,7 +223,8 @@ def conclude(connection: Connection, document: int, path: str, outcome: Outcome)
         "change_id": outcome.change,
     }
     connection.execute(insert(history), event)
-    queue(connection, document)
+    if queues:
+        queue(connection, document)
     if outcome.arrival:
         connection.execute(insert(arrivals), {**outcome.arrival, "document_id": document, "at": now})
     if first := outcome.columns.get("original_id"):

@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, case, delete, insert, select, update
 
+from sortroom.findings import OBJECTION
 from sortroom.index import recording
 from sortroom.index.schema import documents, findings, senders
 from sortroom.index.search import as_filter
@@ -29,7 +30,7 @@ def follow(connection: Connection, directory: Directory) -> None:
         for id, old in connection.execute(select(d.id, d.sender).where(d.sender.in_(renamed))).all():
             recording.change(connection, id, {"sender": renamed[old]})
         named = (
-            f.key.in_(("sender", "sender_suggestion")),
+            f.key.in_(("sender", "sender_suggestion", OBJECTION)),
             f.folded.in_([*map(as_filter, renamed)]),
             f.value.in_(renamed),
         )

@@ -13,7 +13,7 @@ from sortroom.findings import PROBLEM, Finding
 from sortroom.index import Document, recording
 from sortroom.index.schema import chores
 from sortroom.jobs import Analysis, PluginReport
-from sortroom.mailroom import copies, placing, revisiting
+from sortroom.mailroom import copies, learning, placing, revisiting
 from sortroom.mailroom.room import Mailroom
 from sortroom.status import By, Status
 from sortroom.work import tasks
@@ -51,6 +51,8 @@ def do(room: Mailroom, chore: Chore, workers: Pool, plugins: Sequence[PluginRepo
             return
         if chore.action == copies.CHORE:
             copies.follow(room, chore.document, workers)
+        elif chore.action == learning.CHORE:
+            learning.catch_up(room, chore.document)
         elif chore.action in actions:
             workers.call(tasks.act, chore.action, room.index.describe(chore.document))
         elif any(plugin.problem for plugin in plugins):  # else it has been switched off

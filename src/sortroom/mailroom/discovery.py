@@ -1,33 +1,25 @@
-"""Finding documents by their logos, taught or not."""
+"""Finding the documents of one sender, taught or not."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from sortroom.config import Config
-from sortroom.findings import Box, Finding
+from sortroom.findings import Box
+from sortroom.jobs import Group
 from sortroom.mailroom.room import Mailroom
 from sortroom.work import tasks
 
 LOGO_WINDOW = 10_000  # documents that a worker searches at once: their marks take about 100 MB
 
 
-@dataclass(frozen=True)
-class Group:
-    """Scans in review with the same logo. `mark` is the clearest, and is on the first of them."""
-
-    documents: list[int]
-    mark: Finding
-
-
 def pictures_folder(config: Config) -> Path:
-    """Where `sortroom discover` shows each group's logo."""
+    """Where `sortroom discover` shows each group's logo or name."""
     return config.review / ".discovered"
 
 
 def discover(room: Mailroom) -> list[Group]:
-    """Recurring logos in the review pile, the most frequent first."""
-    return [Group([id for id, _ in group], group[0][1]) for group in room.workers.call(tasks.group_logos)]
+    """Recurring senders in the review pile, the most frequent first."""
+    return room.workers.call(tasks.group_review)
 
 
 def find_logo(room: Mailroom, picture: Path, box: Box | None = None) -> Iterator[list[int]]:

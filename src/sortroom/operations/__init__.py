@@ -8,22 +8,25 @@ from sortroom.operations.acting import Change, User
 from sortroom.operations.correcting import move, set_value
 from sortroom.operations.deleting import Erasure, delete, erase
 from sortroom.operations.exporting import Exported, export, open_searchable
+from sortroom.operations.importing import Imported, import_archive
 from sortroom.operations.naming import add_sender, forget_sender, move_sender, rename_sender
 from sortroom.operations.redoing import reanalyze, relink, retry
-from sortroom.operations.teaching import Lesson, teach
+from sortroom.operations.teaching import Teaching, teach
 from sortroom.operations.undoing import undo
 
 __all__ = [
     "Change",
     "Erasure",
     "Exported",
-    "Lesson",
+    "Imported",
+    "Teaching",
     "User",
     "add_sender",
     "delete",
     "erase",
     "export",
     "forget_sender",
+    "import_archive",
     "move",
     "move_sender",
     "open_searchable",

@@ -71,7 +71,7 @@ def summary(room: Mailroom, entry: changes.ChangeRow) -> str:
     """Such as "change 7, ada's move of document 3"."""
     with room.index.database.read() as connection:
         ids = entry.details.get("documents") or changes.documents_of(connection, entry.id)
-    if entry.sender_id:
+    if entry.sender_id and entry.kind not in changes.OF_DOCUMENTS:
         sender = room.directory.by_id(entry.sender_id)
         subject = sender.name if sender else "a sender"
     elif len(ids) > NAMED_DOCUMENTS:

@@ -107,12 +107,14 @@ def _unlearn(room: Mailroom, documents: list[Document]) -> None:
     """A sender that nothing else speaks of goes too: its name may be the very thing to erase."""
     digests, erased = {document.sha256 for document in documents}, {document.id for document in documents}
     for sender in room.follow_senders().senders:
-        if digests.isdisjoint(source for each in sender.record.sources.values() for source in each):
+        if not editing.has_learnt_from(sender, digests):
             continue
         removed = editing.unlearn(sender, digests)
         shutil.rmtree(room.config.cache, ignore_errors=True)
         others = room.index.where(table.c.sender == sender.name, table.c.id.not_in(erased), limit=1)
-        if not others and all(sample.path.name in removed for sample in sender.samples):
+        if not others and all(
+            path.name in removed for path in (*sender.lessons, *(s.path for s in sender.samples))
+        ):
             editing.remove(sender)
             with room.index.database.write() as connection:
                 changes.remove_all_of(connection, sender.id)

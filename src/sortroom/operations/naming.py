@@ -15,8 +15,8 @@ def add_sender(room: Mailroom, user: User, name: str, department: str) -> Change
         department, new = department_named(room, department)
         if (known := room.follow_senders().named(name)) and name_key(known.name) == name_key(name):
             raise SortroomError(f"{known.name} is a sender already, of {known.department}.")
-        sender = editing.create(room.config.logos, name, department)
-        with recorded(room, user, Kind.ADDITION, sender.id, samples=[], created=True) as change:
+        sender = editing.create(room.config.logos, room.follow_senders(), name, department)
+        with recorded(room, user, Kind.ADDITION, sender.id, lessons=[], founded=[sender.id]) as change:
             room.follow_senders()
     return report(room, change, new_department=new)
 

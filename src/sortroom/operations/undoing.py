@@ -11,13 +11,12 @@ from sortroom.index import Document, Event, changes
 from sortroom.index.changes import Kind
 from sortroom.index.documents import in_force
 from sortroom.index.recording import Outcome
-from sortroom.mailroom import Mailroom, duplicates, placing
+from sortroom.mailroom import Mailroom, duplicates, learning, placing
 from sortroom.names import is_named
 from sortroom.operations import naming
 from sortroom.operations.acting import Change, User, recorded, summary
 from sortroom.operations.correcting import MOVABLE
 from sortroom.routing.decision import Decision
-from sortroom.senders import editing
 from sortroom.status import By, Status
 from sortroom.words import name_key
 
@@ -72,7 +71,9 @@ def _undo_last_step(room: Mailroom, user: User, document: Document, expected: in
     with recorded(room, user, Kind.UNDOING) as change:
         document = placing.put(room, document, place.target, place.outcome(user, change))
     what = f"the step `{last.event}` of document {document.id}"
-    if entry and not entry.sender_id and not _steps(room, entry):
+    if entry and last.by_person and "lessons" in entry.details:
+        learning.take_back(room, entry, document)
+    if entry and (not entry.sender_id or entry.kind in changes.OF_DOCUMENTS) and not _steps(room, entry):
         what = summary(room, entry)
         with room.index.database.write() as connection:
             changes.mark_undone(connection, entry.id)
@@ -124,17 +125,8 @@ def _undo_for_sender(room: Mailroom, entry: changes.ChangeRow) -> None:
             raise SortroomError(f"Nothing was undone: another sender is now called {details['before']}.")
         place = (sender.department, details["before"]) if renamed else (details["before"], sender.name)
         naming.relocate(room, sender, *place)
-    elif sender:
-        if (
-            details["created"]
-            and sender.id == entry.sender_id
-            and not sender.record.merged
-            and all(sample.path.name in details["samples"] for sample in sender.samples)
-        ):
-            editing.remove(sender)
-        else:
-            editing.remove_samples(sender, details["samples"])
-        room.follow_senders()
+    elif "lessons" in details:
+        learning.take_back(room, entry)
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,8 @@ class Notes(BaseModel):
     """The name of the engine that read the bands."""
     bands: list[Band] = []
     """From the top down, and none overlaps another."""
+    second_readings: list[Band] = []
+    """What OCR has read under a text layer."""
     strips: list[tuple[Strip, Reading]] = []
 
 

@@ -33,6 +33,7 @@ class Source(Overlaid, Protocol):
     def inches(self, index: int) -> tuple[float, float]: ...
     def pixels(self, index: int) -> Pixels: ...
     def layer(self, index: int) -> tuple[Line, ...]: ...
+    def is_scanned(self, index: int) -> bool: ...
     def extract(self, indices: list[int]) -> bytes: ...
     def close(self) -> None: ...
 
@@ -84,6 +85,11 @@ class Page:
         if self._layer is None:
             self._layer = self._source.layer(self.number - 1)
         return self._layer
+
+    @cached_property
+    def is_scanned(self) -> bool:
+        """Whether it is a picture of paper, so that a text layer is only what some OCR made of it."""
+        return self._source.is_scanned(self.number - 1)
 
     @property
     def lines(self) -> tuple[Line, ...]:

@@ -132,6 +132,10 @@ class PdfSource:
         lines = spacing.rejoined(ligatures.mended(lines, partial(self.pixels, index)), self._points[index])
         return merging.among(lines, typed) if textlayer.is_sound(lines, over_scan=scale is not None) else ()
 
+    def is_scanned(self, index: int) -> bool:
+        with self._page(index) as page:
+            return pdfpictures.scan_scale(self._pictures(page), math.prod(self._points[index])) is not None
+
     def drawings(self, index: int) -> list[Box]:
         with self._page(index) as page:
             return pdfdrawings.find(page)

@@ -122,6 +122,9 @@ class RasterSource:
         tifftools.write_tiff([directories[self._frames[index]] for index in indices], part := io.BytesIO())
         return part.getvalue()
 
+    def is_scanned(self, index: int) -> bool:
+        return True
+
     def drawings(self, index: int) -> list[Box]:
         return []
 

@@ -44,6 +44,13 @@ class Scan:
         self._recent: deque[Page] = deque()
 
     @property
+    def first_page(self) -> Page:
+        """The first that is not blank, which says whose the scan is."""
+        if len(self.pages) == 1:  # spares the test for blankness
+            return self.pages[0]
+        return next((page for page in self.pages if not page.is_blank), self.pages[0])
+
+    @property
     def text(self) -> str:
         """The full text, for an analyzer that needs "text"."""
         return full_text(self.findings)

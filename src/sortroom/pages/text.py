@@ -57,6 +57,25 @@ class PageText:
         """Only the lines of the text layer, on `page.upright`. They cost no OCR."""
         return list(map(self._page.upright.line_from_displayed, self._page.layer))
 
+    def glance(self, within: Box) -> list[Line]:
+        """`lines` on `page.upright`, or a rough reading if that is much quicker. That one is not stored."""
+        if not self._page.layer and any(_unread(self._bands(), within.y, within.bottom)):
+            rough = self._ocr().glance(self._page.upright, within)
+            if rough is not None:
+                return rough
+        return self._lines(within)
+
+    def reread(self, top: float, bottom: float) -> list[Line]:
+        """PP-OCR's reading between two depths of `page.upright`, whatever the text layer says."""
+        from sortroom.engines.ppocr import PpOcr
+
+        for band in self._notebook.read().second_readings:
+            if band[:2] == (top, bottom):
+                return list(band.lines)
+        lines = [_rounded(line) for line in PpOcr().read(self._page.upright, Box(0, top, 1, bottom - top))]
+        self._notebook.edit().second_readings.append(Band(top, bottom, tuple(lines)))
+        return lines
+
     def strip(self, region: Region, squeeze: float = 1.0, *, fine: bool = False) -> Reading:
         """PP-OCR's reading of one line, whichever engine reads the rest.
 
@@ -95,10 +114,13 @@ class PageText:
             notes.engine, notes.bands = name, [band]
         return notes.bands[0].lines
 
+    def _bands(self) -> list[Band]:
+        notes = self._notebook.read()
+        return notes.bands if notes.engine == self._ocr().name else []
+
     def _from_pixels(self, within: Box) -> tuple[Line, ...]:
         """OCR takes in the page's whole width, since a box's sides would cut through lines."""
-        engine, notes = self._ocr(), self._notebook.read()
-        bands = notes.bands if notes.engine == engine.name else []
+        engine, bands = self._ocr(), self._bands()
         for top, bottom in list(_unread(bands, max(within.y, 0), min(within.bottom, 1))):
             bands = sorted([*bands, self._read(engine, top, bottom, bands)], key=lambda band: band.top)
             notes = self._notebook.edit()

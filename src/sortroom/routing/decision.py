@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sortroom import templates
 from sortroom.config import Config, Rule
-from sortroom.findings import Finding
+from sortroom.findings import OBJECTION, PERSON, Finding, best
 from sortroom.names import safe_name, split_suffix
 from sortroom.routing import rules
 from sortroom.routing.evidence import Doubt, Evidence
@@ -26,25 +26,33 @@ class Decision:
 def decide(evidence: Evidence, config: Config) -> Decision:
     """The first rule that matches; else the first router that chooses; else the sender's department."""
     senders = evidence.senders()
-    if len(senders) > 1:  # only a rule that asks nothing about the contents can still be trusted
-        return _by_rules(evidence, config.rules, origin_only=True) or _disagreement(senders)
+    if doubt := _disagreement(senders) or _objection(evidence, senders):
+        # Only a rule that asks nothing about the contents can still be trusted.
+        return _by_rules(evidence, config.rules, origin_only=True) or Decision(Status.REVIEW, doubt, By.LOGO)
     decision = _by_rules(evidence, config.rules) or _by_router(evidence) or _by_sender(evidence)
-    for sender in senders:
-        return replace(
-            decision, sender=evidence.directory.spelled(sender.value), confidence=sender.confidence
-        )
+    if senders and (not decision.sender or senders[0].analyzer == PERSON):
+        name = evidence.directory.spelled(senders[0].value)
+        return replace(decision, sender=name, confidence=senders[0].confidence)
     return decision
 
 
-def _disagreement(senders: list[Finding]) -> Decision:
+def _disagreement(senders: list[Finding]) -> str | None:
+    if len(senders) < 2:
+        return None
     first, second = senders[:2]
-    if first.analyzer == second.analyzer and first.page != second.page:
-        why = f"it starts as a letter from {first.value}, but page {second.page} is from {second.value}"
-    else:
-        why = (
-            f"{first.analyzer} says that it is from {first.value}, but {second.analyzer} says {second.value}"
-        )
-    return Decision(Status.REVIEW, why, By.LOGO)
+    if first.page and second.page and first.page != second.page:
+        return f"it starts as a letter from {first.value}, but page {second.page} is from {second.value}"
+    one, other = (f.details.get("witness") or f.analyzer for f in (first, second))
+    return f"{one} says that it is from {first.value}, but {other} says {second.value}"
+
+
+def _objection(evidence: Evidence, senders: list[Finding]) -> str | None:
+    objection = best(evidence.findings, OBJECTION)
+    if not objection or not objection.value or (senders and senders[0].analyzer == PERSON):
+        return None
+    return str(
+        objection.details.get("reason") or f"{objection.analyzer} doubts that it is from {objection.value}"
+    )
 
 
 def _by_rules(evidence: Evidence, ordered: tuple[Rule, ...], *, origin_only: bool = False) -> Decision | None:
@@ -57,9 +65,24 @@ def _by_rules(evidence: Evidence, ordered: tuple[Rule, ...], *, origin_only: boo
         if why is not None and origin_only and rules.finding_keys(rule):
             return None
         if why is not None:
-            status = Status.REVIEW if rule.review else Status.FILED
-            return Decision(status, f"{title}: {why}", title, rule.department, template=rule.path)
+            return _outcome(rule, title, f"{title}: {why}", evidence)
     return None
+
+
+def _outcome(rule: Rule, title: str, why: str, evidence: Evidence) -> Decision:
+    name = evidence.directory.spelled(rule.sender) if rule.sender else None
+    if rule.review:
+        return Decision(Status.REVIEW, why, title, sender=name)
+    departments = (
+        [rule.department] if rule.department else _departments(Finding("sender", name or ""), evidence)
+    )
+    if len(departments) != 1:
+        return Decision(Status.REVIEW, f"{why}, but {_homeless(name or '', departments)}", title, sender=name)
+    return Decision(Status.FILED, why, title, departments[0], name, template=rule.path)
+
+
+def _homeless(name: str, departments: list[str]) -> str:
+    return f"{name} is taught under {' and '.join(departments) or 'no department'}"
 
 
 def _by_router(evidence: Evidence) -> Decision | None:
@@ -80,13 +103,16 @@ def _by_sender(evidence: Evidence) -> Decision:
     if found := evidence.best("sender"):
         name, departments = evidence.directory.spelled(found.value), _departments(found, evidence)
         if len(departments) == 1:
-            return Decision(Status.FILED, f"recognised as {name}", By.LOGO, departments[0])
-        where = " and ".join(departments) or "no department"
-        return Decision(Status.REVIEW, f"{name} is taught under {where}", By.LOGO)
+            named = (f for f in evidence.findings if f.key == "sender" and f.value == found.value)
+            by = " and ".join(dict.fromkeys(str(w) for f in named if (w := f.details.get("witness"))))
+            return Decision(
+                Status.FILED, f"recognised as {name}{by and f' by {by}'}", By.LOGO, departments[0]
+            )
+        return Decision(Status.REVIEW, _homeless(name, departments), By.LOGO)
     if guess := evidence.best("sender_suggestion"):
         why = guess.details.get("reason") or f"the logo of {guess.value} is only a weak match"
         return Decision(Status.REVIEW, str(why), By.LOGO)
-    return Decision(Status.REVIEW, "no taught logo was found", By.LOGO)
+    return Decision(Status.REVIEW, "no taught logo or letterhead was found", By.LOGO)
 
 
 def _departments(found: Finding, evidence: Evidence) -> list[str]:

@@ -4,7 +4,7 @@ import hashlib
 import os
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,9 @@ from sortroom.words import name_key
 
 OWN = "_own"
 """The department of the user's own logos, which never name a sender."""
-RECORD = "sender.json"
+SHARED = "a shared mark"
+"""The sender of a sample that is a heading, or that several senders show."""
+RECORD, LESSON = "sender.json", ".lesson"
 LISTING_SHARE = 0.003  # of one core, at most, for noticing pictures that are dropped in by hand
 PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif")
 
@@ -46,6 +48,14 @@ class Sample:
     def own(self) -> bool:
         return self.department == OWN
 
+    @property
+    def shared(self) -> bool:
+        return self.own and self.sender == SHARED
+
+    def as_shared(self) -> "Sample":
+        """Like the user's own logo, it is then recognised and names nobody."""
+        return replace(self, department=OWN, sender=SHARED)
+
 
 @dataclass(frozen=True)
 class Folder:
@@ -53,6 +63,11 @@ class Folder:
     record: Record | None
     pictures: tuple[tuple[Path, str], ...]
     """With their stamps."""
+    lessons: tuple[Path, ...] = ()
+
+    @property
+    def teaches(self) -> bool:
+        return bool(self.pictures or self.lessons)
 
 
 @dataclass(frozen=True)
@@ -80,8 +95,14 @@ class Sender:
     @property
     def departments(self) -> list[str]:
         """More than one only if its pictures have been spread by hand."""
-        taught = [folder.path.parent.name for folder in self.folders if folder.pictures] or [self.department]
+        taught = [folder.path.parent.name for folder in self.folders if folder.teaches] or [self.department]
         return list({name_key(name): name for name in taught if name != OWN}.values())
+
+    def afresh(self) -> "Sender":
+        """With what its folders now hold."""
+        folders = tuple(_folder(folder.path) for folder in self.folders)
+        stored = folders[0].record
+        return Sender(stored if stored and stored.id == self.id else self.record, folders)
 
     @cached_property
     def samples(self) -> list[Sample]:
@@ -90,6 +111,11 @@ class Sender:
             for f in self.folders
             for path, stamp in f.pictures
         ]
+
+    @cached_property
+    def lessons(self) -> list[Path]:
+        """Oldest first."""
+        return sorted((path for folder in self.folders for path in folder.lessons), key=lambda p: p.name)
 
 
 class Directory:
@@ -107,6 +133,7 @@ class Directory:
         """Equal for equal trees, wherever they are mounted."""
         described = [(s.department, s.sender, s.path.name, s.stamp) for s in self.samples]
         described += [(s.department, s.name, "", "") for s in self.senders if not s.samples]
+        described += [(s.department, s.name, path.name, "") for s in self.senders for path in s.lessons]
         return hashlib.sha256(ascii(described).encode()).hexdigest()[:16]
 
     def by_id(self, id: str | None) -> Sender | None:
@@ -142,27 +169,29 @@ def _visible(folder: str | Path) -> Iterator[os.DirEntry[str]]:
 
 
 def _folder(path: Path) -> Folder:
-    record, pictures = None, []
+    record, pictures, lessons = None, [], []
     for entry in _visible(path):
         try:
             if entry.name == RECORD:
                 record = Record.model_validate_json(Path(entry.path).read_bytes())
+            elif entry.name.endswith(LESSON):
+                lessons.append(Path(entry.path))
             elif entry.name.lower().endswith(PICTURES) and entry.is_file():
                 status = entry.stat()
                 pictures.append((Path(entry.path), f"{status.st_size}-{status.st_mtime_ns}"))
         except (FileNotFoundError, ValidationError):  # moved just now, or spoilt by an editor
             continue
-    return Folder(path, record, tuple(pictures))
+    return Folder(path, record, tuple(pictures), tuple(lessons))
 
 
 def read(logos: Path) -> Directory:
     found = (
         _folder(Path(entry.path)) for department in _visible(logos) for entry in _visible(department.path)
     )
-    folders = [folder for folder in found if folder.pictures or folder.record]
+    folders = [folder for folder in found if folder.teaches or folder.record]
     heirs = {id: name_key(f.path.name) for f in folders if f.record for id in f.record.merged}
     groups: dict[str, list[Folder]] = {}
-    for folder in sorted(folders, key=lambda f: (bool(f.record and f.record.id in heirs), not f.pictures)):
+    for folder in sorted(folders, key=lambda f: (bool(f.record and f.record.id in heirs), not f.teaches)):
         key = heirs.get(folder.record.id if folder.record else "", name_key(folder.path.name))
         groups.setdefault(key, []).append(folder)
     return Directory(_identified(groups))
@@ -182,11 +211,6 @@ def _identified(groups: dict[str, list[Folder]]) -> Iterator[Sender]:
                 pass
             record = Record(id=id, sources=record.sources if record else {})
         yield Sender(record, tuple(groups[key]))
-
-
-def samples(logos: Path) -> list[Sample]:
-    """Every sample in the tree, in a fixed order."""
-    return read(logos).samples
 
 
 class Tree:

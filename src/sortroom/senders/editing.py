@@ -1,6 +1,7 @@
 """Changing the senders' folders, during a turn. Each change takes effect in one step on the disk."""
 
 import hashlib
+import os
 import tempfile
 import uuid
 from collections.abc import Collection
@@ -10,12 +11,20 @@ from pathlib import Path
 from sortroom import posix
 from sortroom.errors import SortroomError
 from sortroom.names import free_path, require_folder_name
-from sortroom.senders.directory import RECORD, Directory, Record, Sender, read
+from sortroom.senders.directory import RECORD, Directory, Folder, Record, Sender
+from sortroom.senders.lessons import Content, content_of, source_of
 from sortroom.words import name_key, storable
 
+MOST_LESSONS = 40  # of one sender; the oldest give way
 
-def _write(path: Path, content: bytes) -> None:
+
+def _write(path: Path, content: bytes, rights: tuple[int, str | None] | None = None) -> None:
     draft = path.with_name(f".{path.name}")
+    if rights:
+        draft.touch(0o600)
+        if os.geteuid() == 0:  # or the daemon's user could not read it
+            os.chown(draft, path.parents[2].stat().st_uid, -1)
+        posix.grant(draft, *rights)
     draft.write_bytes(content)
     posix.sync(draft)
     draft.replace(path)
@@ -70,14 +79,15 @@ def place_for(logos: Path, directory: Directory, name: str, department: str) -> 
     return known.home
 
 
-def create(logos: Path, name: str, department: str) -> Sender:
+def create(logos: Path, directory: Directory, name: str, department: str) -> Sender:
     """The sender of this name, made if there is none."""
-    home = place_for(logos, directory := read(logos), name, department)
-    if not any(sender.home == home for sender in directory.senders):
-        home.mkdir(parents=True, exist_ok=True)
-        _write(home / RECORD, Record(id=uuid.uuid4().hex[:12], names=(home.name,)).model_dump_json().encode())
-    sender = read(logos).require(name)
-    _announce(sender)
+    home = place_for(logos, directory, name, department)
+    if (known := directory.named(name)) and known.home == home:
+        return known
+    record = Record(id=uuid.uuid4().hex[:12], names=(home.name,))
+    home.mkdir(parents=True, exist_ok=True)
+    _write(home / RECORD, record.model_dump_json().encode())
+    _announce(sender := Sender(record, (Folder(home, record, ()),)))
     return sender
 
 
@@ -85,16 +95,30 @@ def sample_name(png: bytes) -> str:
     return f"{hashlib.sha256(png).hexdigest()[:10]}.png"
 
 
-def add_samples(sender: Sender, cut: Collection[tuple[bytes, str]]) -> None:
-    """Save pictures, each with the hash of the file that it was cut from."""
+def add_sample(sender: Sender, png: bytes, source: str) -> None:
+    """`source` is the hash of the file that the picture was cut from."""
     sources = dict(sender.record.sources)
-    for png, source in cut:
-        if (name := sample_name(png)) in sources or not (sender.home / name).exists():
-            sources[name] = (*dict.fromkeys((*sources.get(name, ()), source)),)
+    if (name := sample_name(png)) in sources or not (sender.home / name).exists():
+        sources[name] = (*dict.fromkeys((*sources.get(name, ()), source)),)
     _save(sender, sources=sources)
-    for png, _ in cut:
-        _write(sender.home / sample_name(png), png)
+    _write(sender.home / name, png)
     _announce(sender)
+
+
+def add_lesson(sender: Sender, name: str, content: Content, rights: tuple[int, str | None]) -> None:
+    """Past the bound the oldest goes, with the sample that it cut. Those with a person's box go last."""
+    _write(sender.home / name, content.model_dump_json().encode(), rights)
+    if len(sender.lessons) >= MOST_LESSONS:
+        oldest = min(sender.lessons, key=lambda path: content_of(path).is_boxed)
+        if (old := content_of(oldest)).sample not in (None, content.sample) and not old.is_boxed:
+            (sender.home / str(old.sample)).unlink(missing_ok=True)
+        remove_lessons([oldest])
+    _announce(sender)
+
+
+def remove_lessons(paths: Collection[Path]) -> None:
+    for path in paths:
+        path.unlink(missing_ok=True)
 
 
 def remove_samples(sender: Sender, names: Collection[str]) -> None:
@@ -105,17 +129,27 @@ def remove_samples(sender: Sender, names: Collection[str]) -> None:
     _announce(sender)
 
 
+def _lessons_from(sender: Sender, files: Collection[str]) -> list[Path]:
+    return [path for path in sender.lessons if any(file.startswith(source_of(path)) for file in files)]
+
+
+def has_learnt_from(sender: Sender, files: Collection[str]) -> bool:
+    sources = (source for each in sender.record.sources.values() for source in each)
+    return any(source in files for source in sources) or bool(_lessons_from(sender, files))
+
+
 def unlearn(sender: Sender, files: Collection[str]) -> list[str]:
-    """Forget files, by their hashes. Removes and returns the samples that were cut from them alone."""
+    """Remove and return the lessons of the files with these hashes, and the samples cut from them alone."""
+    remove_lessons(taught := _lessons_from(sender, files))
     sources = {name: tuple(s for s in each if s not in files) for name, each in sender.record.sources.items()}
     alone = [name for name, each in sources.items() if not each]
     remove_samples(Sender(sender.record.model_copy(update={"sources": sources}), sender.folders), alone)
-    return alone
+    return [*alone, *(path.name for path in taught)]
 
 
 def remove(sender: Sender) -> None:
     for folder in sender.folders:
-        for path in (*(path for path, _ in folder.pictures), folder.path / RECORD):
+        for path in (*(path for path, _ in folder.pictures), *folder.lessons, folder.path / RECORD):
             path.unlink(missing_ok=True)
         with suppress(OSError):  # other files remain
             folder.path.rmdir()

@@ -8,11 +8,11 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from sortroom.findings import DATE_KEYS, PROBLEM, Box, Finding, standing
+from sortroom.findings import DATE_KEYS, OBJECTION, PROBLEM, Box, Finding, standing
 from sortroom.jobs import FAILED, READING, Job
 from sortroom.names import require_folder_name
 from sortroom.pages import Scan
-from sortroom.plugin import Analyzer, LogoAnalyzer, Router
+from sortroom.plugin import Analyzer, Learner, LogoAnalyzer, Router
 from sortroom.routing.decision import decide, destination
 from sortroom.routing.evidence import PATTERN_SECONDS, Doubt, Evidence
 from sortroom.words import storable
@@ -25,8 +25,10 @@ MISSING = "missing"
 """The analyzer named in a problem with a key that no loaded analyzer provides."""
 
 
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else str(value)  # NumPy's numbers and arrays
+def plain(value: Any) -> Any:
+    """In JSON's types. NumPy's numbers and arrays have `tolist`."""
+    text = json.dumps(value, default=lambda odd: odd.tolist() if hasattr(odd, "tolist") else str(odd))
+    return json.loads(text, parse_constant=lambda _: None)
 
 
 def _checked(finding: Finding, author: Analyzer | Router) -> Finding:
@@ -42,7 +44,7 @@ def _checked(finding: Finding, author: Analyzer | Router) -> Finding:
         confidence,
         None if finding.page is None else int(finding.page),
         None if finding.box is None else Box(*map(float, finding.box)),
-        json.loads(json.dumps(dict(finding.details), default=_plain), parse_constant=lambda _: None),
+        plain(dict(finding.details)),
         bytes(finding.data),
         author.name,
         str(author.version),
@@ -109,14 +111,13 @@ class Examination:
         return (
             self._job.done.get(analyzer.name) in (str(analyzer.version), FAILED)
             and sorted(before) == sorted(now)
-            and not (self._job.recheck and isinstance(analyzer, LogoAnalyzer))
+            and not (self._job.recheck and isinstance(analyzer, LogoAnalyzer | Learner))
         )
 
     def _findings_of(self, analyzer: Analyzer) -> Iterable[Finding]:
-        if isinstance(analyzer, LogoAnalyzer):
-            self._toolkit.logo()
+        self._toolkit.brief(analyzer)
         for finding in analyzer.analyze(self._scan) or ():
-            if getattr(finding, "key", None) in ("sender", "sender_suggestion"):
+            if getattr(finding, "key", None) in ("sender", "sender_suggestion", OBJECTION):
                 finding = replace(finding, value=self.evidence.directory.spelled(str(finding.value)))
             yield finding
 

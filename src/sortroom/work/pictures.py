@@ -6,13 +6,14 @@ from collections.abc import Iterable
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from sortroom.findings import Box, Finding
+from sortroom.findings import Box, Finding, why
 from sortroom.imaging import Pixels
 from sortroom.pages import Page
 
 INKS = {
     "sender": "#0a7d36",
     "sender_suggestion": "#c46a00",
+    "sender_objection": "#c4161c",
     "document_date": "#1558d6",
     "stamp_date": "#b0179b",
 }
@@ -41,7 +42,8 @@ def marked(page: Page, findings: Iterable[Finding]) -> Pixels:
             ink = INKS.get(finding.key, OTHER_INK)
             draw.rectangle((columns.start, rows.start, columns.stop, rows.stop), outline=ink, width=3)
             corner = (columns.start, rows.start - 22 if rows.start > 22 else rows.stop + 2)
-            label = f"{finding.key}: {' '.join(finding.value.split())[:40]}"
+            label = " ".join(f"{finding.key}: {finding.value[:40]} {why(finding.details)}".split())
+            corner = (max(min(corner[0], image.width - int(draw.textlength(label, font))), 0), corner[1])
             draw.rectangle(draw.textbbox(corner, label, font), fill="white")
             draw.text(corner, label, ink, font)
     return np.asarray(image)

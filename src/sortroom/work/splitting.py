@@ -79,20 +79,30 @@ def plan(pages: Iterable[Cues], split: Split) -> Plan:
 
 
 def read_pages(scan: Scan, split: Split, examine: Callable[[Scan], Evidence]) -> Iterable[Cues]:
+    sender = None
     for page in scan.pages:
         if page.is_blank:
             yield Cues(page.number, blank=True)
             continue
         evidence = examine(scan.only(page))
         barcodes = evidence.values("barcode") if split.separator or split.first_page else []
-        yield Cues(page.number, tuple(barcodes), letterhead=split.letterhead and _has_letterhead(evidence))
+        is_first = split.letterhead and _has_letterhead(evidence, sender)
+        if is_first:
+            sender = found.value if (found := evidence.best("sender")) else None
+        yield Cues(page.number, tuple(barcodes), letterhead=is_first)
 
 
-def _has_letterhead(evidence: Evidence) -> bool:
-    """A doubtful one counts too: better a part in review than one filed inside another sender's letter."""
-    if evidence.values("sender"):
-        return True
-    return any(f.key == "sender_suggestion" and f.box and f.box.y < HEAD for f in evidence.findings)
+def _has_letterhead(evidence: Evidence, before: str | None) -> bool:
+    """A doubtful logo counts too: better a part in review than one filed inside another sender's letter.
+
+    Words count only for another sender than the one `before`, since a second page often repeats them.
+    """
+    evidence.values("sender")
+    return any(
+        (f.key == "sender" and ("line" not in f.details or f.value != before))
+        or (f.key == "sender_suggestion" and "line" not in f.details and f.box and f.box.y < HEAD)
+        for f in evidence.findings
+    )
 
 
 def write_parts(scan: Scan, name: str, parts: list[list[int]], config: Config) -> tuple[Part, ...]:

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from sortroom.errors import Headless, IncompleteScan, UnreadableScan
 from sortroom.findings import Box, Finding
 from sortroom.hashing import sha256
-from sortroom.jobs import READING, Analysis, Job, Part, PluginReport
+from sortroom.jobs import READING, Analysis, Group, Job, Part, PluginReport, Study
 from sortroom.routing.evidence import Doubt, Evidence
 from sortroom.status import Status
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # the daemon names these tasks, but only a worker may load th
     from sqlalchemy import ColumnElement
 
     from sortroom.pages import Page, Scan
-    from sortroom.plugin import Cutout, Mark
+    from sortroom.plugin import Mark
     from sortroom.work.toolkit import Toolkit
 
 
@@ -132,37 +132,48 @@ def act(toolkit: "Toolkit", action: str, document: Mapping[str, Any]) -> None:
     toolkit.actions[action].act(document)
 
 
-def cut_logo(toolkit: "Toolkit", path: Path, box: Box | None) -> "Cutout":
-    from sortroom.plugin import Cutout
+def study(
+    toolkit: "Toolkit", job: Job, sender: str, department: str, box: Box | None, is_mail: bool
+) -> Study:
+    """`is_mail` rules out that the file is a logo picture."""
+    from sortroom.work import studying
 
-    with _open(toolkit, path) as scan:
-        cutout = toolkit.logo().make_sample(scan, box)
-    return Cutout(bytes(cutout.png), Box(*map(float, cutout.box)), cutout.matches)
+    with _open(toolkit, job.path) as scan:
+        scan.recall(job.readings)
+        return studying.study(toolkit, scan, job, sender, department, box, is_mail)
 
 
-def _marks(toolkit: "Toolkit", condition: "ColumnElement[bool]") -> "Iterator[Mark]":
+def _marks(toolkit: "Toolkit", keys: list[str], condition: "ColumnElement[bool]") -> "Iterator[Mark]":
     """Read here, since there can be too many to send."""
     from sortroom.index import Index
     from sortroom.plugin import Mark
 
     toolkit.step("loading marks")
     with Index(toolkit.config) as index:
-        for document, path, finding in index.logos(condition):
+        for document, path, finding in index.marks(keys, condition):
             yield Mark(document, path, finding)
 
 
-def group_logos(toolkit: "Toolkit") -> list[list[tuple[int, Finding]]]:
-    from sortroom.index.schema import documents
+def group_marks(toolkit: "Toolkit", marks: "Iterable[Mark]") -> list[Group]:
+    from sortroom.work import grouping
 
-    groups = toolkit.logo().group(_marks(toolkit, documents.c.status == Status.REVIEW))
-    return [[(mark.document, mark.finding) for mark in group] for group in groups]
+    return grouping.group(toolkit, marks)
+
+
+def group_review(toolkit: "Toolkit") -> list[Group]:
+    from sortroom.index.schema import documents
+    from sortroom.work import grouping
+
+    return grouping.group(
+        toolkit, _marks(toolkit, grouping.keys(toolkit), documents.c.status == Status.REVIEW)
+    )
 
 
 def find_logo(toolkit: "Toolkit", path: Path, box: Box | None, ids: range) -> list[int]:
     """Which of these documents carry the logo, best match first."""
     from sortroom.index.schema import documents
 
-    marks = _marks(toolkit, documents.c.id.between(ids.start, ids.stop - 1))
+    marks = _marks(toolkit, ["logo"], documents.c.id.between(ids.start, ids.stop - 1))
     with _open(toolkit, path) as scan:
         return [int(document) for document, _ in toolkit.logo().find(scan, box, marks)]
 

@@ -9,7 +9,7 @@ from sortroom.configfile import suggest, validate
 from sortroom.errors import ConfigError, SortroomError
 from sortroom.findings import PERSON
 from sortroom.jobs import READING, PluginReport
-from sortroom.plugin import Action, Analyzer, Extension, LogoAnalyzer, Router
+from sortroom.plugin import Action, Analyzer, Extension, Learner, LogoAnalyzer, Router
 from sortroom.routing import rules
 from sortroom.routing.evidence import ORIGIN_KEYS
 from sortroom.work import loading
@@ -26,7 +26,8 @@ class Toolkit:
         self.analyzers: dict[str, Analyzer] = {}
         self.routers: dict[str, Router] = {}
         self.actions: dict[str, Action] = {}
-        self._loaded = ""
+        self._syllabus = senders.Syllabus(senders.Directory())
+        self._briefed: dict[str, senders.Syllabus] = {}
         self.tree = senders.Tree(config.logos)
         self.switched_off: set[str] = set()
         """The keys of the analyzers that the settings switch off."""
@@ -102,10 +103,25 @@ class Toolkit:
         analyzer = next((a for a in self.analyzers.values() if isinstance(a, LogoAnalyzer)), None)
         if analyzer is None:
             raise SortroomError("No logo analyzer is loaded. `sortroom plugins` says why.")
-        directory = self.tree.current()
-        if directory.fingerprint != self._loaded:
-            self.step(f"loading {analyzer.name}")
-            analyzer.load(directory.samples)
-            self.step(f"analyzer {analyzer.name}")
-            self._loaded = directory.fingerprint
+        self.brief(analyzer)
         return analyzer
+
+    def learners(self) -> list[Learner]:
+        return [analyzer for analyzer in self.analyzers.values() if isinstance(analyzer, Learner)]
+
+    def brief(self, analyzer: Analyzer) -> None:
+        """Give an analyzer that can be taught the samples or the lessons as they are now."""
+        if not isinstance(analyzer, LogoAnalyzer | Learner):
+            return
+        directory, before = self.tree.current(), self._briefed.get(analyzer.name)
+        if before and before.directory.fingerprint == directory.fingerprint:
+            return
+        self.step(f"loading {analyzer.name}")
+        if self._syllabus.directory.fingerprint != directory.fingerprint:
+            self._syllabus = senders.Syllabus(directory, self._syllabus)
+        if isinstance(analyzer, Learner):
+            analyzer.recall(self._syllabus.lessons(analyzer.name))
+        elif not before or before.samples != self._syllabus.samples:
+            analyzer.load(self._syllabus.samples)
+        self._briefed[analyzer.name] = self._syllabus
+        self.step(f"analyzer {analyzer.name}")

@@ -15,6 +15,14 @@ POSTGRESQL = [
 ]
 
 
+# The last three scans that a person filed for each sender can teach its letterhead.
+LESSONS = """INSERT INTO chores (document_id, action, attempts, due_at)
+    SELECT id, 'a lesson', 0, received_at FROM (
+        SELECT id, received_at, row_number() OVER (PARTITION BY sender, department ORDER BY id DESC) AS age
+        FROM documents WHERE status = 'filed' AND decided_by = 'person' AND sender IS NOT NULL
+    ) AS confirmed WHERE age <= 3"""
+
+
 def upgrade() -> None:
     bytewise = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
     op.create_table(
@@ -25,5 +33,6 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("ix_files_role", "files", ["role"])
+    op.execute(LESSONS)
     for statement in POSTGRESQL if op.get_bind().dialect.name == "postgresql" else ():
         op.execute(statement)
