@@ -11,6 +11,7 @@ from sortroom.findings import Box, Finding
 from sortroom.jobs import Analysis, Job, Part, from_json, to_json
 from sortroom.routing.evidence import Origin
 from tests import servers
+from tests.letterhead.mail import BIRCH, invoice
 from tests.office import eventually, letter, only, scan
 
 HOLD = """
@@ -61,6 +62,18 @@ def test_the_scan_of_a_killed_worker_is_analysed_again_and_filed_once(office, po
     assert office.json("status")["documents"] == {"filed": 4}
     [survivor] = workers - {victim}
     assert len(office.json("search", "held", "--finding", f"hold={survivor}")) == 1
+
+
+def test_workers_recognise_a_letterhead_that_is_taught_while_they_run(office):
+    (taught := office.root / "taught.pdf").write_bytes(invoice(BIRCH))
+    with servers.redis(servers.free_port()) as broker:
+        office.configure(cluster={"broker": broker}, settings=only("logo", "letterhead"))
+        with office.start("worker", log="worker"), office.daemon():
+            office.drop("before.pdf", invoice(BIRCH))
+            assert office.wait_for(1)[0]["status"] == "review"
+            office.run("learn", taught, "--sender", "Birchwood", "--department", "finance")
+            office.drop("after.pdf", invoice(BIRCH))
+            assert [row["department"] for row in office.wait_for(2)] == ["finance", "finance"]
 
 
 def test_a_broker_outage_and_a_worker_that_differs_pause_intake(office):

@@ -1,0 +1,76 @@
+"""Reading as little of a page as will name its sender."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import median
+from typing import Self
+
+from sortroom import Box, Line, Page, Scan, find_ibans
+
+from .blocks import Row, rows_of
+from .cues import sightings
+from .letterhead import Letterhead, Term, weighed
+from .model import shipped
+
+HEAD_LINES = 16  # capital heights below the first print: a name, an address and a telephone
+SLIP_HEAD_LINES = 20
+FOOT = 0.14  # of the page's height
+FOOT_GLYPHS = 30  # fewer are a page number or an archive's stamp
+MARGIN = 0.005  # of the page's height
+FIRST_PAGES, LAST_PAGES = 3, 2  # on which an IBAN is looked for
+
+
+@dataclass(frozen=True)
+class View:
+    """One reading of a page."""
+
+    page: Page
+    head: Letterhead
+    rows: list[Row]
+    """For each of the letterhead's lines."""
+
+    @classmethod
+    def of(cls, page: Page, lines: list[Line]) -> Self:
+        seen = sightings(rows_of(lines, page.upright.inches), page.upright.layout.is_slip)
+        return cls(page, *weighed(seen, shipped().terms))
+
+    def box(self, term: Term) -> Box:
+        return self.page.upright.to_displayed(self.rows[term.line].line.box)
+
+
+def accounts(scan: Scan) -> dict[str, tuple[int, Box]]:
+    """Each IBAN, in lower case, with its page and place."""
+    pages = dict.fromkeys([*scan.pages[:FIRST_PAGES], *scan.pages[-LAST_PAGES:]])
+    lines = ((page.number, line) for page in pages for line in page.text.lines())
+    return {
+        iban.lower(): (number, line.box) for number, line in lines for iban, _, _ in find_ibans(line.text)
+    }
+
+
+def readings(page: Page) -> Iterator[list[Line]]:
+    """Ever fuller and dearer readings, on the upright page."""
+    if not page.layer:
+        yield [line for part in _head_and_foot(page) for line in page.text.glance(part)]
+        yield page.text.lines(upright=True)
+        return
+    yield (layer := page.text.layer())
+    if page.is_scanned:  # a scanner's OCR passes over logos, and garbles large or faint print
+        size = median(line.box.height for line in layer)
+        bottom = round(min(min(line.box.y for line in layer) + 7 * size, 1), 4)
+        yield [*page.text.reread(0, bottom), *(line for line in layer if line.box.bottom > bottom)]
+    elif len(lines := page.text.lines(upright=True)) > len(layer):
+        yield lines
+
+
+def _head_and_foot(page: Page) -> Iterator[Box]:
+    layout = page.upright.layout
+    if not layout.print:
+        return
+    depth = (SLIP_HEAD_LINES if layout.is_slip else HEAD_LINES) * layout.usual_size / layout.height
+    first = min(phrase.box.y for phrase in layout.print)
+    head = [phrase.box for phrase in layout.print if phrase.box.y < first + depth]
+    yield Box(0, 0, 1, bottom := min(max(box.bottom for box in head) + MARGIN, 1))
+    foot = [p for p in layout.print if p.box.y > max(1 - FOOT, bottom) and p.size < layout.usual_size]
+    if not layout.is_slip and sum(len(phrase.glyphs) for phrase in foot) >= FOOT_GLYPHS:
+        top = min(phrase.box.y for phrase in foot) - MARGIN
+        yield Box(0, top, 1, 1 - top)
