@@ -31,7 +31,7 @@ class Office:
 
     @classmethod
     @contextmanager
-    def scratch(cls, method: str = "default") -> Iterator["Office"]:
+    def scratch(cls, method: str = "default") -> Iterator[Office]:
         with TemporaryDirectory(prefix="logo-") as root:
             yield cls(Path(root), method)
 

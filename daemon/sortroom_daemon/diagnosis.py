@@ -62,7 +62,7 @@ def _folders(config: Config) -> Iterator[Check]:
         with tempfile.NamedTemporaryFile(dir=config.root, prefix=".") as probe:
             try:
                 posix.grant(Path(probe.name), config.file_mode, config.file_group)
-            except (KeyError, OSError):
+            except KeyError, OSError:
                 fix = "Create the group, and add the user that runs Sortroom to it."
                 yield Check("FAIL", "file_group", f"Files cannot be given to {config.file_group}.", fix)
 

@@ -1,7 +1,5 @@
 """Barcodes and QR codes on every page."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 

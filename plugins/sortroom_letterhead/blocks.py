@@ -38,8 +38,8 @@ class Row:
     top: float
     right: float
     bottom: float
-    block: "list[Row]" = field(default_factory=list, repr=False)
-    before: "Row | None" = field(default=None, repr=False)
+    block: list[Row] = field(default_factory=list, repr=False)
+    before: Row | None = field(default=None, repr=False)
     """The nearest line to its left."""
 
     @property

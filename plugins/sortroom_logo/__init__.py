@@ -3,8 +3,6 @@
 The command line imports this module as it starts, so the image libraries load only inside the methods.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal

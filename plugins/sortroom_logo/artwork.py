@@ -60,7 +60,7 @@ class Rendition:
         ]
 
     @classmethod
-    def unpack(cls, arrays: list[Array]) -> list["Rendition"]:
+    def unpack(cls, arrays: list[Array]) -> list[Rendition]:
         """The renditions whose packed arrays stand one after the other."""
         packs = (arrays[start : start + 6] for start in range(0, len(arrays), 6))
         return [cls(Template(ink), Keypoints(frames, bytes_), *rest) for ink, frames, bytes_, *rest in packs]

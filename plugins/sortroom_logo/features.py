@@ -24,7 +24,7 @@ class Keypoints:
     """RootSIFT (Arandjelović and Zisserman, 2012), in bytes."""
 
     @classmethod
-    def joined(cls, parts: list["Keypoints"]) -> "Keypoints":
+    def joined(cls, parts: list[Keypoints]) -> Keypoints:
         return cls(
             np.concatenate([np.empty((0, 4), np.float32), *(part.frames for part in parts)]),
             np.concatenate([np.empty((0, 128), np.uint8), *(part.descriptors for part in parts)]),
@@ -71,13 +71,13 @@ class Outlines:
     elongations: Array
 
     @classmethod
-    def turned(cls, ink: Array, rects: list[Rect]) -> "Outlines":
+    def turned(cls, ink: Array, rects: list[Rect]) -> Outlines:
         """Four rows for each rectangle: as it is after 0 to 3 quarter turns anticlockwise."""
         shapes = [outline(rect.cut(ink)) for rect in rects]
         rows = [np.rot90(shape, turns).ravel() for shape in shapes for turns in range(4)]
         return cls(np.stack(rows), np.outer(elongations(np.array(rects)), (1, -1, 1, -1)).ravel())
 
-    def closest(self, others: "Outlines") -> tuple[Array, Array]:
+    def closest(self, others: Outlines) -> tuple[Array, Array]:
         """For each of these outlines, its best correlation with one of the others, and that one's row."""
         alike = self.shapes @ others.shapes.T
         alike *= abs(self.elongations[:, None] - others.elongations.astype(np.float32)) < ELONGATION_TOLERANCE

@@ -1,12 +1,12 @@
 """Pictures as ink: 0 is bare paper and 255 the darkest print, whatever the light or the toner."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 
 # Ink levels. Paper grain and JPEG noise stay below the first; faded thermal print reaches the second.
 GRAIN = 16
@@ -41,28 +41,28 @@ class Rect(NamedTuple):
         return (self.left + self.right - 1) / 2, (self.top + self.bottom - 1) / 2
 
     @classmethod
-    def of(cls, picture: Array) -> "Rect":
+    def of(cls, picture: Array) -> Rect:
         return cls(0, 0, picture.shape[1], picture.shape[0])
 
     def cut(self, picture: Array) -> Array:
         return picture[self.top : self.bottom, self.left : self.right]
 
-    def grown(self, margin: int) -> "Rect":
+    def grown(self, margin: int) -> Rect:
         return Rect(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
-    def moved(self, across: int, down: int) -> "Rect":
+    def moved(self, across: int, down: int) -> Rect:
         return Rect(self.left + across, self.top + down, self.right + across, self.bottom + down)
 
-    def within(self, other: "Rect") -> "Rect":
+    def within(self, other: Rect) -> Rect:
         """The part that lies in `other`, which may be empty."""
         left, top = max(self.left, other.left), max(self.top, other.top)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Rect(left, top, max(left, right), max(top, bottom))
 
-    def share_in(self, other: "Rect") -> float:
+    def share_in(self, other: Rect) -> float:
         return self.within(other).area / max(self.area, 1)
 
-    def overlap(self, other: "Rect") -> float:
+    def overlap(self, other: Rect) -> float:
         """Intersection over union."""
         shared = self.within(other).area
         return shared / max(self.area + other.area - shared, 1)

@@ -31,7 +31,7 @@ class InkedPage:
         self.orientation = upright.orientation if upright else Orientation()
 
     @classmethod
-    def of(cls, page: Page) -> "InkedPage":
+    def of(cls, page: Page) -> InkedPage:
         dpi, upright = min(DPI, sqrt(LARGEST_VIEW / (page.inches[0] * page.inches[1]))), page.upright
         if not page.is_colour:
             return cls(upright.grey(dpi=dpi), None, upright)

@@ -103,7 +103,7 @@ def _look_again(path: Path, gallery: Gallery, opener: Callable[[Path], Scan]) ->
     try:
         with opener(path) as scan:
             inked = InkedPage.of(scan.first_page)
-    except (OSError, SortroomError):  # the file has been taken away or changed
+    except OSError, SortroomError:  # the file has been taken away or changed
         return 0.0
     matches = spotting.spot(inked, gallery, spotting.guesses(inked, gallery))
     return max((match.likeness for match in matches if match.fit.verified), default=0.0)

@@ -41,7 +41,7 @@ class Signatures:
     outlines: Outlines
 
     @classmethod
-    def of(cls, marks: Iterable[Mark]) -> "Signatures":
+    def of(cls, marks: Iterable[Mark]) -> Signatures:
         signed = [m for m in marks if len(m.finding.data) > THUMBNAIL_START and m.finding.data[0] == FORMAT]
         heads = b"".join(mark.finding.data[:THUMBNAIL_START] for mark in signed)
         table = np.frombuffer(

@@ -60,7 +60,7 @@ class Store:
         try:
             with (self._folder / name).open("rb") as file:
                 return [np.load(file) for _ in range(int(np.load(file)))]
-        except (OSError, ValueError, EOFError):
+        except OSError, ValueError, EOFError:
             return None
 
     def _write(self, name: str, arrays: list[Array]) -> None:

@@ -40,7 +40,7 @@ class Template:
         self.rect = Rect.of(ink).grown(-MARGIN)
 
     @classmethod
-    def of(cls, ink: Array) -> "Template":
+    def of(cls, ink: Array) -> Template:
         """From a mark of any size, cut close."""
         zoom = SIZE / sqrt(ink.size)
         return cls(np.pad(resized(ink, min(max(zoom, LEAST_HEIGHT / min(ink.shape)), 1.5 * zoom)), MARGIN))

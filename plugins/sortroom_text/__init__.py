@@ -1,7 +1,5 @@
 """The full text of every page."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Dates: the one that a document gives itself, and those that cameras, faxes and rubber stamps add."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 

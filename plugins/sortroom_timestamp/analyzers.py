@@ -3,8 +3,6 @@
 Only their methods import the image libraries, so that commands which merely list plugins start fast.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal

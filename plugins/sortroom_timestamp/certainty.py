@@ -1,7 +1,5 @@
 """Choosing between two readings of the same date."""
 
-from __future__ import annotations
-
 from sortroom.imaging import Reading
 from sortroom_timestamp.grammar.dates import Grammar
 

@@ -1,7 +1,5 @@
 """`sortroom learn-stamps`: learn where a user's own cameras put their stamps."""
 
-from __future__ import annotations
-
 import csv
 import json
 from collections.abc import Callable, Iterator

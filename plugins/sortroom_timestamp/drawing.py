@@ -1,7 +1,5 @@
 """Pictures of the Bayesian method at work, like its article's figures 1 to 3."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 

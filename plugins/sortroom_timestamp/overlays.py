@@ -1,7 +1,5 @@
 """What is laid over a photograph: a stamp, web addresses and credits."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace

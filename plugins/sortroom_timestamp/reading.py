@@ -1,7 +1,5 @@
 """What the two analyzers do with a scan: decide what each page is, and read it accordingly."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice

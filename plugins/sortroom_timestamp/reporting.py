@@ -1,7 +1,5 @@
 """Turning what was read into findings."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from datetime import date
 from math import sqrt

@@ -1,7 +1,5 @@
 """A date that a machine or a rubber stamp put on a page."""
 
-from __future__ import annotations
-
 import datetime
 from dataclasses import dataclass, replace
 from typing import Literal

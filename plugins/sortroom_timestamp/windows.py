@@ -1,7 +1,5 @@
 """Running the text detector on a part of a picture, at any angle and scale."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 

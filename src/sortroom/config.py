@@ -214,7 +214,7 @@ class Config(Section):
         """Holds a folder of parts for each stack, until they have been filed."""
         return self.private / "parts"
 
-    def at(self, root: Path) -> "Config":
+    def at(self, root: Path) -> Config:
         """The same settings, with relative paths starting at `root`."""
 
         def placed(path: Path) -> Path:

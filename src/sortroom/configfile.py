@@ -5,15 +5,13 @@ import os
 from collections.abc import Hashable, Mapping
 from itertools import permutations
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
 from sortroom.config import Config
 from sortroom.errors import ConfigError
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 class _Loader(yaml.SafeLoader):
@@ -77,7 +75,7 @@ def _without_blanks(values: Any) -> Any:
     return {key: _without_blanks(value) for key, value in values.items() if value is not None}
 
 
-def validate(
+def validate[Model: BaseModel](
     model: type[Model], values: Mapping[str, Any], file: str, *prefix: str, context: str | None = None
 ) -> Model:
     try:
@@ -99,7 +97,7 @@ def validate(
         raise ConfigError("\n".join(lines)) from None
 
 
-def plugin_settings(model: type[Model], name: str, config: Config) -> Model:
+def plugin_settings[Model: BaseModel](model: type[Model], name: str, config: Config) -> Model:
     """`settings.<name>`, checked, and without the switch that every plugin has."""
     values = {key: value for key, value in config.settings.get(name, {}).items() if key != "enabled"}
     return validate(model, values, "config.yaml", "settings", name)

@@ -32,15 +32,15 @@ class Box(NamedTuple):
         return self.y + self.height
 
     @classmethod
-    def around(cls, points: Iterable[Iterable[float]]) -> "Box":
+    def around(cls, points: Iterable[Iterable[float]]) -> Box:
         """The smallest box on the page that holds these (x, y) points."""
         xs, ys = ([min(max(float(v), 0.0), 1.0) for v in axis] for axis in zip(*points, strict=True))
         return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
-    def union(self, other: "Box") -> "Box":
+    def union(self, other: Box) -> Box:
         return Box.around([self[:2], other[:2], (self.right, self.bottom), (other.right, other.bottom)])
 
-    def touches(self, other: "Box") -> bool:
+    def touches(self, other: Box) -> bool:
         return (
             self.x <= other.right
             and other.x <= self.right
@@ -48,11 +48,11 @@ class Box(NamedTuple):
             and other.y <= self.bottom
         )
 
-    def holds_middle_of(self, other: "Box") -> bool:
+    def holds_middle_of(self, other: Box) -> bool:
         x, y = other.x + other.width / 2, other.y + other.height / 2
         return self.x <= x <= self.right and self.y <= y <= self.bottom
 
-    def place(self, inner: "Box") -> "Box":
+    def place(self, inner: Box) -> Box:
         """Where a box in fractions of this one lies on the page."""
         x, y = self.x + inner.x * self.width, self.y + inner.y * self.height
         return Box(x, y, inner.width * self.width, inner.height * self.height)
@@ -70,7 +70,7 @@ WHOLE = Box(0.0, 0.0, 1.0, 1.0)
 def parse_box(text: str) -> Box:
     try:
         box = Box(*map(float, text.split(",")))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         box = None
     if not (box and min(box) >= 0 and min(box[2:]) > 0 and box.right <= 1.01 and box.bottom <= 1.01):
         raise SortroomError(
@@ -99,14 +99,14 @@ class Line:
     """Clockwise quarter turns after which it would read from left to right."""
 
     @classmethod
-    def of(cls, words: Sequence[Word], turns: int = 0) -> "Line":
+    def of(cls, words: Sequence[Word], turns: int = 0) -> Line:
         """The line that some words make up."""
         texts, boxes, confidences = zip(*words, strict=True)
         x, y = min(box.x for box in boxes), min(box.y for box in boxes)
         around = Box(x, y, max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
         return cls(" ".join(texts), around, sum(confidences) / len(words), tuple(words), turns)
 
-    def moved(self, move: Callable[[Box], Box], turns: int = 0) -> "Line":
+    def moved(self, move: Callable[[Box], Box], turns: int = 0) -> Line:
         """The same with every box mapped to another picture, which lies so many quarter turns further."""
         words = tuple(Word(word.text, move(word.box), word.confidence) for word in self.words)
         return Line(self.text, move(self.box), self.confidence, words, (self.turns - turns) % 4)

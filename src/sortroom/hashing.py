@@ -23,7 +23,7 @@ def holds(path: Path, digest: str) -> bool:
         if time.time() - status.st_ctime < SETTLED_SECONDS:
             return sha256(path) == digest
         return _remembered(path, status.st_ino, status.st_size, status.st_ctime_ns) == digest
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return False
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 
@@ -17,7 +17,6 @@ FAILED = "failed"
 READING = "reading"
 """The step of a worker that is in no plugin."""
 
-Message = TypeVar("Message", "Job", "Analysis")
 _message = with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 
 
@@ -96,12 +95,12 @@ class PluginReport:
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def to_json(message: Message) -> str:
+def to_json[Message: (Job, Analysis)](message: Message) -> str:
     """In ASCII, which also carries a file name that is not UTF-8."""
     return json.dumps(_adapter(type(message)).dump_python(message, mode="json"))
 
 
-def from_json(kind: type[Message], text: str) -> Message:
+def from_json[Message: (Job, Analysis)](kind: type[Message], text: str) -> Message:
     message: Message = _adapter(kind).validate_python(json.loads(text))
     return message
 

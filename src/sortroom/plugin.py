@@ -4,8 +4,6 @@ Plugins run in worker processes, never in the daemon. One that raises, hangs or 
 own findings.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path

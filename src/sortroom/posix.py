@@ -109,7 +109,7 @@ def grant(path: Path, mode: int | None, group: str | None) -> None:
 def _acl_names(path: Path) -> list[str]:
     try:
         return [name for name in os.listxattr(path) if "acl" in name.lower()]
-    except (OSError, AttributeError):  # a file system, or a system, without them
+    except OSError, AttributeError:  # a file system, or a system, without them
         return []
 
 
@@ -125,7 +125,7 @@ class Rights(NamedTuple):
     acls: dict[str, bytes]
 
     @classmethod
-    def of(cls, path: Path) -> "Rights":
+    def of(cls, path: Path) -> Rights:
         status, acls = path.stat(), {name: os.getxattr(path, name) for name in _acl_names(path)}
         return cls(stat.S_IMODE(status.st_mode), status.st_gid, acls)
 

@@ -68,7 +68,7 @@ def search(
     words: tuple[str, ...],
     findings: tuple[str, ...],
     logo: Path | None,
-    box: "Box | None",
+    box: Box | None,
     limit: int | None,
     as_csv: bool,
     as_json: bool,

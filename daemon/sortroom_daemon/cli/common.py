@@ -26,22 +26,22 @@ class Workspace:
 
     path = Path("config.yaml")
 
-    def __call__(self) -> "Config":
+    def __call__(self) -> Config:
         from sortroom import configfile
 
         return configfile.load(self.path)
 
-    def index(self) -> "Index":
+    def index(self) -> Index:
         from sortroom.index import Index
 
         return click.get_current_context().with_resource(Index(self.path))
 
-    def room(self) -> "Mailroom":
+    def room(self) -> Mailroom:
         from sortroom.mailroom import Mailroom
 
         return click.get_current_context().with_resource(Mailroom(self()))
 
-    def acting(self) -> "tuple[Mailroom, User]":
+    def acting(self) -> tuple[Mailroom, User]:
         """What every operation takes first."""
         from sortroom.operations import User
 
@@ -53,7 +53,7 @@ def _use_config(context: click.Context, _: click.Parameter, path: Path | None) -
         context.ensure_object(Workspace).path = path
 
 
-def _parse_box(_: click.Context, __: click.Parameter, text: str | None) -> "Box | None":
+def _parse_box(_: click.Context, __: click.Parameter, text: str | None) -> Box | None:
     from sortroom.findings import parse_box
 
     return parse_box(text) if text else None
@@ -93,7 +93,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         cells = [list(columns), *cells] if any(columns) else cells
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         for row in cells:
-            click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+            click.echo("  ".join(map(str.ljust, row, widths, strict=False)).rstrip())
         return
     from rich.console import Console
     from rich.table import Column, Table
@@ -107,7 +107,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     Console().print(grid)
 
 
-def progress(title: str) -> "Watch":
+def progress(title: str) -> Watch:
     def watch(results: Iterable[Any], total: int) -> Iterable[Any]:
         from rich.console import Console
         from rich.progress import track
@@ -118,7 +118,7 @@ def progress(title: str) -> "Watch":
     return watch
 
 
-def report_change(config: "Config", change: "Change", as_json: bool, closing: str = "This is {}.") -> None:
+def report_change(config: Config, change: Change, as_json: bool, closing: str = "This is {}.") -> None:
     if change.new_department:
         say(f"{change.new_department} is a new department.", err=as_json)
     if as_json:

@@ -49,12 +49,12 @@ def run(workspace: Workspace, once: bool, as_json: bool) -> None:
     placed: Counter[str] = Counter()
     console, began = Console(stderr=True), time.monotonic()
 
-    def load() -> "Config":
+    def load() -> Config:
         configs[:] = [workspace()]
         logs.configure(configs[0])
         return configs[0]
 
-    def on_placed(document: "Document", pulse: "Pulse") -> None:
+    def on_placed(document: Document, pulse: Pulse) -> None:
         logs.placed(document, configs[0])
         placed[document.status] += 1
         title = "Filing" if pulse.waiting > 1 else "Indexing"

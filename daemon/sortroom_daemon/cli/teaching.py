@@ -39,7 +39,7 @@ def learn(
     sender: str,
     department: str | None,
     own: bool,
-    box: "Box | None",
+    box: Box | None,
     as_json: bool,
 ) -> None:
     """Teach a sender from a logo picture or a whole page, and file its waiting scans."""

@@ -27,7 +27,7 @@ def serving(room: Mailroom, pulse: Pulse) -> Iterator[None]:
         except OSError as error:
             desk = room.config.desk
             log.error("no desk on %s:%d (see desk.port in config.yaml): %s", desk.host, desk.port, error)
-        except (Exception, SystemExit):
+        except Exception, SystemExit:
             log.exception("the desk has stopped; intake goes on")
 
     thread = threading.Thread(target=serve, daemon=True)

@@ -3,13 +3,12 @@
 import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-Key = TypeVar("Key", bound=Hashable)
 SLOW_SECONDS = 5.0  # after which a job gives up its lane, so that a long scan holds up no letter
 
 
-class Lanes(Generic[Key]):
+class Lanes[Key: Hashable]:
     def __init__(self, size: int, on_done: Callable[[], None]) -> None:
         self._size, self._on_done = size, on_done
         self._threads = ThreadPoolExecutor(2 * size)

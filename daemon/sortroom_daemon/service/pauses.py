@@ -4,17 +4,15 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from typing import Generic, TypeVar
 
 from sortroom.errors import SortroomError
 
 log = logging.getLogger("sortroom")
-Key = TypeVar("Key", bound=Hashable)
 RETRY_SECONDS = 2.0  # for one piece of work
 BRAKE_SECONDS = 0.25  # after any refusal, so that 20,000 paused scans are not tried flat out
 
 
-class Pauses(Generic[Key]):
+class Pauses[Key: Hashable]:
     def __init__(self) -> None:
         self._paused: dict[Key, tuple[str, float]] = {}
         self._reasons: Counter[str] = Counter()

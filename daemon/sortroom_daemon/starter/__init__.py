@@ -33,7 +33,7 @@ def locale_date_order() -> str | None:
     name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_TIME", "LANG"))), "")
     try:
         locale = Locale.parse(re.split("[.@]", name)[0])
-    except (ValueError, UnknownLocaleError):
+    except ValueError, UnknownLocaleError:
         return None
     order = "".join(dict.fromkeys(re.findall("[dMy]", locale.date_formats["short"].pattern))).upper()
     return order if "_" in name and order in ("DMY", "MDY", "YMD") else None

@@ -1,7 +1,5 @@
 """The Bayesian method from end to end: saliency, segmentation, boxes, and Tesseract."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import cv2

@@ -1,7 +1,5 @@
 """Where stamps are put: the location prior p(X|O=1) of section II.B."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass

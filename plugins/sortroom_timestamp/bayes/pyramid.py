@@ -1,7 +1,5 @@
 """The steerable pyramid of Simoncelli and Freeman, built in the frequency domain."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Any
 

@@ -1,7 +1,5 @@
 """How likely each pixel is to belong to a stamp: equations 2 to 5."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import cv2

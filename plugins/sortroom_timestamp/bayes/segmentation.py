@@ -1,7 +1,5 @@
 """From saliency to a clean binary image and the boxes of its text lines: sections II.D and II.E."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import cv2

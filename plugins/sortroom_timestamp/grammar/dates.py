@@ -1,7 +1,5 @@
 """Find the dates in a line of text, with every reading that each allows."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping

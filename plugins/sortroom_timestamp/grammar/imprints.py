@@ -1,7 +1,5 @@
 """Dates as a film camera's date back or a plain overlay prints them: three numbers and little else."""
 
-from __future__ import annotations
-
 import re
 
 from sortroom_timestamp.grammar.dates import Grammar, WrittenDate

@@ -1,7 +1,5 @@
 """What the words beside a date say about it, in the seven built-in languages."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from enum import Enum

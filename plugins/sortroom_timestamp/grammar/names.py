@@ -1,7 +1,5 @@
 """The names of months and weekdays, from the CLDR locale data in Babel."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Settle whether the day or the month comes first."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass

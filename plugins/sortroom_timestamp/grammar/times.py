@@ -1,7 +1,5 @@
 """Times of day in text."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from datetime import time

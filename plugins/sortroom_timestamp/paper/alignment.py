@@ -1,7 +1,5 @@
 """Short lines of capitals at any angle, found by letting glyphs of one size vote on a direction."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The dates of one page of a document, from its text layer or else from its pixels."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from sortroom import Line, Page, imaging

@@ -1,7 +1,5 @@
 """The line that a fax machine prints along the edge of each page."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,9 +1,7 @@
 """What stands beside, above and below something on an upright page."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from sortroom import Box
 
@@ -17,10 +15,7 @@ class Placed(Protocol):
     def box(self) -> Box: ...
 
 
-Item = TypeVar("Item", bound=Placed)
-
-
-def row_of(item: Item, items: Iterable[Item]) -> list[Item]:
+def row_of[Item: Placed](item: Item, items: Iterable[Item]) -> list[Item]:
     """Return everything level with the item, itself included, from the left."""
     level = (
         other
@@ -30,27 +25,27 @@ def row_of(item: Item, items: Iterable[Item]) -> list[Item]:
     return sorted(level, key=lambda other: other.box.x)
 
 
-def left_of(item: Item, items: Iterable[Item]) -> Item | None:
+def left_of[Item: Placed](item: Item, items: Iterable[Item]) -> Item | None:
     """Return the nearest thing to the left in the same row."""
     return next((other for other in reversed(row_of(item, items)) if other.box.x < item.box.x), None)
 
 
-def right_of(item: Item, items: Iterable[Item]) -> Item | None:
+def right_of[Item: Placed](item: Item, items: Iterable[Item]) -> Item | None:
     """Return the nearest thing to the right in the same row."""
     return next((other for other in row_of(item, items) if other.box.x > item.box.x), None)
 
 
-def above(item: Item, items: Iterable[Item], reach: float = _REACH) -> Item | None:
+def above[Item: Placed](item: Item, items: Iterable[Item], reach: float = _REACH) -> Item | None:
     """Return the thing straight above, if it is close."""
     return _stacked(item, items, -1, reach)
 
 
-def below(item: Item, items: Iterable[Item], reach: float = _REACH) -> Item | None:
+def below[Item: Placed](item: Item, items: Iterable[Item], reach: float = _REACH) -> Item | None:
     """Return the thing straight below, if it is close."""
     return _stacked(item, items, 1, reach)
 
 
-def _stacked(item: Item, items: Iterable[Item], direction: int, reach: float) -> Item | None:
+def _stacked[Item: Placed](item: Item, items: Iterable[Item], direction: int, reach: float) -> Item | None:
     box = item.box
 
     def distance(other: Item) -> float:

@@ -4,8 +4,6 @@ The points are log odds, rounded from a logistic fit on about 400 dated letters 
 what is read and in which order, never which date wins.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from sortroom.imaging import TALL, Layout, Phrase

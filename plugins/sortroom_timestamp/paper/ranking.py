@@ -1,7 +1,5 @@
 """Rank the dates on a page as a clerk would: by their labels, then by where and how they stand."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

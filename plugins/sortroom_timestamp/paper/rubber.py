@@ -1,7 +1,5 @@
 """Rubber "received" stamps, level or tilted, anywhere on the page."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Read as little of a page as it takes to find its date."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """Reading single phrases of a page, as cheaply as each purpose allows."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from sortroom import Page

@@ -1,7 +1,5 @@
 """How the text of fax headers and rubber stamps differs from a typed date."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

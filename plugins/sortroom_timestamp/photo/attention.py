@@ -1,7 +1,5 @@
 """The Bayesian saliency, put to two uses: proposing faint stamps, and judging what is an overlay."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import cv2

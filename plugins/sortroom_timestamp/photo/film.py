@@ -4,8 +4,6 @@ The imprint is red or orange light added to the scene, in seven-segment or dot-m
 recogniser reads the digits but loses the spaces and the apostrophe, so those come from the pixels.
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from itertools import pairwise

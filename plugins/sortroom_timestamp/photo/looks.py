@@ -1,7 +1,5 @@
 """Where the detector is pointed: at the whole picture, at what saliency proposes, and along the edges."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sortroom.imaging import Pixels, Region

@@ -1,7 +1,5 @@
 """Telling a photograph from paper, and finding a print on the scanner's glass."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 

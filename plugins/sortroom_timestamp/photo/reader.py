@@ -1,7 +1,5 @@
 """The default method for photographs: PP-OCR, guided and checked by saliency."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property, partial
 from itertools import chain

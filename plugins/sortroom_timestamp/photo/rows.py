@@ -1,7 +1,5 @@
 """Joining the pieces of text that a detector finds into the rows that a camera printed."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from sortroom.imaging import Region

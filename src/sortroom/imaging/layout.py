@@ -1,7 +1,5 @@
 """How the phrases of a page are arranged: paragraphs, white space, and the kind of paper."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

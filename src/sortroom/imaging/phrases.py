@@ -4,8 +4,6 @@ This costs about as much as reading one short line, where PP-OCR's detector cost
 enough of each run's shape to decide which are worth reading. Lengths are in pixels at `DPI`.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise

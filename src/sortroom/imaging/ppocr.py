@@ -4,8 +4,6 @@ The models are the ones inside the rapidocr wheel. Each is loaded on first use a
 thread. rapidocr itself is never imported, so nothing can start a download.
 """
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass
 from functools import cache

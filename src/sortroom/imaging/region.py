@@ -1,7 +1,5 @@
 """A rectangle at any angle, which is how a line of text lies in a picture."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -57,7 +57,7 @@ class Upright:
         self.inches = tilted_size(self._turned_inches, orientation.degrees)
 
     @classmethod
-    def from_layer(cls, page: Displayed, layer: Sequence[Line]) -> "Upright":
+    def from_layer(cls, page: Displayed, layer: Sequence[Line]) -> Upright:
         """Turned as most of its text layer runs, which takes no pixels."""
         characters = Counter[int]()
         for line in layer:
@@ -65,7 +65,7 @@ class Upright:
         return cls(page, Orientation(characters.most_common(1)[0][0], is_sure=True))
 
     @classmethod
-    def from_pixels(cls, page: Displayed) -> "Upright":
+    def from_pixels(cls, page: Displayed) -> Upright:
         """Turned as its longest lines of print read."""
         upright, layout = cls._by_phrases(page)
         if not _is_mostly_print(layout) and abs(slope := steep_slope(layout.glyphs)) > _LEVEL_ENOUGH:
@@ -75,7 +75,7 @@ class Upright:
         return upright
 
     @classmethod
-    def _by_phrases(cls, page: Displayed) -> tuple["Upright", Layout]:
+    def _by_phrases(cls, page: Displayed) -> tuple[Upright, Layout]:
         layout, turns = _along_the_lines(page, DPI)
         if dpi := layout.better_dpi:
             layout, turns = _along_the_lines(page, dpi)

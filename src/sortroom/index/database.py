@@ -21,7 +21,7 @@ def _url(config: Config, text: str) -> URL:
     hint = "Write sqlite:///FILE or postgresql://USER@HOST/NAME."
     try:
         url = make_url(text)
-    except (exc.ArgumentError, ValueError):
+    except exc.ArgumentError, ValueError:
         raise ConfigError(f"config.yaml: database: not a database URL. {hint}") from None
     if url.get_backend_name() == "postgresql":
         return url.set(drivername="postgresql+psycopg")
@@ -86,7 +86,7 @@ class Database:
                     posix.grant(path, *self._rights)
             except FileNotFoundError:
                 continue
-            except (KeyError, PermissionError):
+            except KeyError, PermissionError:
                 if group := self._rights[1]:
                     hint = "Create the group, and add the user that runs Sortroom to it."
                     raise ConfigError(

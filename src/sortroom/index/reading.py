@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from sqlalchemy import ColumnElement, Select, Table, bindparam, func, select, union_all
 
@@ -40,8 +40,6 @@ _COPIES = SELECT_DOCUMENTS.where(
     (documents.c.status + "").not_in((Status.DUPLICATE, Status.DELETED)),
 ).order_by(documents.c.id)
 _AT_PATH = SELECT_DOCUMENTS.where(documents.c.path == bindparam("path")).order_by(documents.c.id)
-
-Record = TypeVar("Record", Event, Arrival, Link, File)
 
 
 def iso_day(value: str | date, *, last: bool = False) -> str:
@@ -163,7 +161,9 @@ class Index:
         with self.database.read() as connection:
             return [to_finding(row) for row in connection.execute(rows)]
 
-    def _records(self, kind: type[Record], table: Table, *conditions: ColumnElement[bool]) -> list[Record]:
+    def _records[Record: (Event, Arrival, Link, File)](
+        self, kind: type[Record], table: Table, *conditions: ColumnElement[bool]
+    ) -> list[Record]:
         rows = select(*(table.c[f.name] for f in fields(kind))).where(*conditions).order_by(table.c.id)
         with self.database.read() as connection:
             return [kind(*row) for row in connection.execute(rows)]

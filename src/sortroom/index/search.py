@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice, product
+from itertools import batched, islice, product
 from pathlib import Path
 from typing import Any
 
@@ -141,7 +141,7 @@ def _by_words(
     found, order = matches(loose)
     others = [id for id in connection.scalars(found.order_by(order.desc()).limit(end)) if id not in before]
     page = others[max(start - len(before), 0) : None if end is None else end - len(before)]
-    yield from ((ids, loose) for ids in vocabulary.batches(page, WINDOW))
+    yield from (([*ids], loose) for ids in batched(page, WINDOW, strict=False))
 
 
 def _ranked(

@@ -76,7 +76,7 @@ class Plan:
     samples: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, room: Mailroom, answers: Sequence[Answer]) -> "Plan":
+    def of(cls, room: Mailroom, answers: Sequence[Answer]) -> Plan:
         plan = cls()
         directory = room.follow_senders() if answers else room.directory
         taught = taught_from(directory)

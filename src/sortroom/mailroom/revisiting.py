@@ -41,7 +41,7 @@ def examine(room: Mailroom, document: Document, job: Job, workers: Pool | None =
     )
     try:
         analysis = placing.hashed((workers or room.workers).examine(job), document.path)
-    except (SortroomError, OSError):
+    except SortroomError, OSError:
         if document.path.is_file():
             raise
         raise gone from None

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from sortroom import configfile
 from sortroom.config import Config
@@ -17,9 +17,6 @@ from sortroom.names import safe_name
 from sortroom.senders import Directory, Tree, editing
 from sortroom.words import name_key
 from sortroom.work.pool import Pool
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class Mailroom:
@@ -89,7 +86,7 @@ class Mailroom:
             )
         return document.path
 
-    def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def each[Item, Result](self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Like `map`, with every worker busy."""
         pending = iter(items)
         with ThreadPoolExecutor(self.workers.size) as threads:

@@ -25,13 +25,13 @@ class Enclosure(NamedTuple):
 class Portfolio:
     """Reads one portfolio, and counts what is left of the limits."""
 
-    def __init__(self, config: Config, open_scan: "Callable[[Path, Config], Scan]", outer: "Scan") -> None:
+    def __init__(self, config: Config, open_scan: Callable[[Path, Config], Scan], outer: Scan) -> None:
         self._config, self._open_scan, self._outer = config, open_scan, outer
         self._pages = config.limits.pages - len(outer.pages)
         self._bytes = round(config.limits.megabytes * 1e6)
         self._failures = 0
 
-    def findings(self, scan: "Scan", within: tuple[str, ...] = ()) -> Iterator[Finding]:
+    def findings(self, scan: Scan, within: tuple[str, ...] = ()) -> Iterator[Finding]:
         for enclosure in scan.enclosures:
             names = (*within, enclosure.name)
             self._outer.on_page(1)
@@ -45,7 +45,7 @@ class Portfolio:
                 if min(self._pages, self._bytes) < 0 or self._failures >= MOST_FAILURES:
                     return
 
-    def _open(self, enclosure: Enclosure, depth: int) -> "Scan":
+    def _open(self, enclosure: Enclosure, depth: int) -> Scan:
         if depth > DEEPEST:
             raise UnreadableScan(f"it lies more than {DEEPEST} portfolios deep")
         content = enclosure.unpack(self._bytes)
@@ -57,7 +57,7 @@ class Portfolio:
             file.flush()
             return self._open_scan(Path(file.name), self._config)
 
-    def _texts(self, inner: "Scan", names: tuple[str, ...]) -> Iterator[Finding]:
+    def _texts(self, inner: Scan, names: tuple[str, ...]) -> Iterator[Finding]:
         self._pages -= len(inner.pages)
         if self._pages < 0:
             raise UnreadableScan(f"the files are over limits.pages ({self._config.limits.pages})")

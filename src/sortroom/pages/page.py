@@ -54,7 +54,7 @@ class Page:
     """
 
     def __init__(
-        self, source: Source, number: int, on_use: Callable[["Page"], None], ocr: Callable[[], Engine]
+        self, source: Source, number: int, on_use: Callable[[Page], None], ocr: Callable[[], Engine]
     ) -> None:
         self.number = number
         """Counted from 1."""

@@ -160,7 +160,7 @@ class PdfSource:
     def obstacle(self) -> str | None:
         return xfa.REASON if xfa.is_dynamic(self._document) else None
 
-    def _structure(self) -> "pikepdf.Pdf | None":
+    def _structure(self) -> pikepdf.Pdf | None:
         """The file as pikepdf sees it, unless it is too damaged for that."""
         from sortroom.pages import pdfparts
 

@@ -77,7 +77,7 @@ class Scan:
         """For a PDF portfolio: the text of each page of its files, and a problem for each that is unread."""
         return Portfolio(self._config, open_scan, self).findings(self)
 
-    def only(self, page: Page) -> "Scan":
+    def only(self, page: Page) -> Scan:
         """A view in which this page is the whole scan, with no findings yet."""
         view = copy.copy(self)
         view.pages, view.findings = (page,), []

@@ -49,7 +49,7 @@ def _edges(box: pikepdf.Array) -> tuple[float, ...]:
 def _locator(page: pikepdf.Page) -> Callable[[complex], complex]:
     """Maps from the page as displayed to its own points."""
     media, crop = _edges(page.mediabox), _edges(page.cropbox)
-    overlap = (*map(max, media[:2], crop[:2]), *map(min, media[2:], crop[2:]))
+    overlap = (*map(max, media[:2], crop[:2], strict=False), *map(min, media[2:], crop[2:], strict=False))
     left, bottom, right, top = next(b for b in (overlap, media, LETTER) if b[0] < b[2] and b[1] < b[3])
     clockwise = [complex(left, top), complex(right, top), complex(right, bottom), complex(left, bottom)]
     origin, across, down = (clockwise[(corner - _turns(page)) % 4] for corner in (0, 1, 3))

@@ -116,7 +116,7 @@ def _plain(image: Image.Image, white_is_zero: bool) -> Image.Image:
     return image if image.mode in SPACES else image.convert("RGB")
 
 
-def _deep(levels: "np.ndarray[Any, Any]", white_is_zero: bool) -> Image.Image:
+def _deep(levels: np.ndarray[Any, Any], white_is_zero: bool) -> Image.Image:
     """Deep grey comes with 10, 12 or 16 bits in use, and a PDF's scale is always all 16."""
     highest = float(levels.max())
     top = highest or 1 if levels.dtype.kind == "f" else 2 ** max(int(highest).bit_length(), 8) - 1

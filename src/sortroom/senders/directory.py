@@ -52,7 +52,7 @@ class Sample:
     def shared(self) -> bool:
         return self.own and self.sender == SHARED
 
-    def as_shared(self) -> "Sample":
+    def as_shared(self) -> Sample:
         """Like the user's own logo, it is then recognised and names nobody."""
         return replace(self, department=OWN, sender=SHARED)
 
@@ -98,7 +98,7 @@ class Sender:
         taught = [folder.path.parent.name for folder in self.folders if folder.teaches] or [self.department]
         return list({name_key(name): name for name in taught if name != OWN}.values())
 
-    def afresh(self) -> "Sender":
+    def afresh(self) -> Sender:
         """With what its folders now hold."""
         folders = tuple(_folder(folder.path) for folder in self.folders)
         stored = folders[0].record
@@ -164,7 +164,7 @@ def _visible(folder: str | Path) -> Iterator[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
             yield from sorted((e for e in entries if e.name[0] not in ".@"), key=lambda e: e.name)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return
 
 
@@ -179,7 +179,7 @@ def _folder(path: Path) -> Folder:
             elif entry.name.lower().endswith(PICTURES) and entry.is_file():
                 status = entry.stat()
                 pictures.append((Path(entry.path), f"{status.st_size}-{status.st_mtime_ns}"))
-        except (FileNotFoundError, ValidationError):  # moved just now, or spoilt by an editor
+        except FileNotFoundError, ValidationError:  # moved just now, or spoilt by an editor
             continue
     return Folder(path, record, tuple(pictures), tuple(lessons))
 

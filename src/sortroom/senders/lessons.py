@@ -62,7 +62,7 @@ def content_of(path: Path) -> Content:
 class Syllabus:
     """The lessons in force. Of several from one scan, the last corrects the others."""
 
-    def __init__(self, directory: Directory, before: "Syllabus | None" = None) -> None:
+    def __init__(self, directory: Directory, before: Syllabus | None = None) -> None:
         self.directory = directory
         oldest_first = sorted(((p, s) for s in directory.senders for p in s.lessons), key=lambda e: e[0].name)
         self._lessons = [*{source_of(path.name): (path, sender) for path, sender in oldest_first}.values()]

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from multiprocessing.connection import Pipe
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate
 
 from sortroom import memory, posix
 from sortroom.config import Config
@@ -20,8 +20,6 @@ from sortroom.work import tasks
 if TYPE_CHECKING:
     from sortroom.work.toolkit import Toolkit
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
@@ -62,7 +60,9 @@ class _Worker:
         self.used_at = time.monotonic()
         self.is_new = True
 
-    def call(self, task: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[str, Any]:
+    def call[**Arguments, Result](
+        self, task: Callable[..., Any], arguments: tuple[Any, ...]
+    ) -> tuple[str, Any]:
         self._budget.start_task()
         try:
             self._channel.send((task, arguments))
@@ -79,7 +79,7 @@ class _Worker:
         except memory.OverMemory:
             self.stop()
             raise
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise WorkerLost(self._step, f"crashed: {self.stop()}", hung=False) from None
         self.stop()
         raise WorkerLost(self._step, f"took more than {seconds:g} s", hung=True)
@@ -120,9 +120,9 @@ class Pool:
         self.closed = False
         self._lock = threading.Lock()
 
-    def call(
+    def call[**Arguments, Result](
         self,
-        task: "Callable[Concatenate[Toolkit, Arguments], Result]",
+        task: Callable[Concatenate[Toolkit, Arguments], Result],
         *arguments: Arguments.args,
         **_: Arguments.kwargs,
     ) -> Result:
@@ -153,7 +153,7 @@ class Pool:
                     job = replace(job, skip={**job.skip, lost.name: f"it {lost.how}"})
                 if losses[""] >= 2 or losses.total() > MOST_LOSSES:
                     break
-            except (Unavailable, ConfigError):
+            except Unavailable, ConfigError:
                 raise
             except memory.OverMemory as error:
                 reason = str(error)

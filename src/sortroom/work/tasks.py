@@ -23,18 +23,18 @@ if TYPE_CHECKING:  # the daemon names these tasks, but only a worker may load th
     from sortroom.work.toolkit import Toolkit
 
 
-def _open(toolkit: "Toolkit", path: str | Path) -> "Scan":
+def _open(toolkit: Toolkit, path: str | Path) -> Scan:
     from sortroom.pages import open_scan
 
     return open_scan(toolkit.config.root / path, toolkit.config)
 
 
-def report(toolkit: "Toolkit") -> list[PluginReport]:
+def report(toolkit: Toolkit) -> list[PluginReport]:
     toolkit.check_config()
     return toolkit.reports
 
 
-def examine(toolkit: "Toolkit", job: Job) -> Analysis:
+def examine(toolkit: Toolkit, job: Job) -> Analysis:
     """The analysis function: from a file to findings."""
     from sortroom.pages import limits
     from sortroom.work.examination import Examination
@@ -61,11 +61,11 @@ def examine(toolkit: "Toolkit", job: Job) -> Analysis:
         return Analysis(digest, unreadable=str(error), incomplete=incomplete, headless=headless)
 
 
-def _split(toolkit: "Toolkit", scan: "Scan", job: Job, digest: str) -> Analysis | None:
+def _split(toolkit: Toolkit, scan: Scan, job: Job, digest: str) -> Analysis | None:
     from sortroom.work import splitting
     from sortroom.work.examination import Examination
 
-    def evidence(page: "Scan") -> Evidence:
+    def evidence(page: Scan) -> Evidence:
         return Examination(toolkit, page, Job(job.path, job.origin, skip=job.skip)).evidence
 
     split = next((inbox.split for inbox in toolkit.config.inbox if inbox.name == job.origin.inbox), None)
@@ -81,12 +81,12 @@ def _split(toolkit: "Toolkit", scan: "Scan", job: Job, digest: str) -> Analysis 
     return Analysis(digest, len(scan.pages), split=str(plan), parts=parts)
 
 
-def _checksum(page: "Page") -> str:
+def _checksum(page: Page) -> str:
     """Of every fourth row: it only says which files are worth comparing."""
     return f"{zlib.crc32(page.grey()[::4].tobytes()):08x}"
 
 
-def starts_with(toolkit: "Toolkit", later: Path, earlier: Path) -> bool:
+def starts_with(toolkit: Toolkit, later: Path, earlier: Path) -> bool:
     """Whether a file begins with all the pages of another, pixel for pixel."""
     import numpy as np
 
@@ -100,19 +100,19 @@ def starts_with(toolkit: "Toolkit", later: Path, earlier: Path) -> bool:
         )
 
 
-def count_pages(toolkit: "Toolkit", path: Path) -> int:
+def count_pages(toolkit: Toolkit, path: Path) -> int:
     with _open(toolkit, path) as scan:
         return len(scan.pages)
 
 
-def cut_part(toolkit: "Toolkit", stack: Path, pages: list[int]) -> Part:
+def cut_part(toolkit: Toolkit, stack: Path, pages: list[int]) -> Part:
     from sortroom.work import splitting
 
     with _open(toolkit, stack) as scan:
         return splitting.write_parts(scan, stack.name, [pages], toolkit.config)[0]
 
 
-def make_searchable(toolkit: "Toolkit", job: Job) -> tuple[Path, dict[int, bytes]]:
+def make_searchable(toolkit: Toolkit, job: Job) -> tuple[Path, dict[int, bytes]]:
     """The copy, in a folder of its own that ends with the worker, and whatever had still to be read."""
     from sortroom import searchable
 
@@ -128,13 +128,11 @@ def make_searchable(toolkit: "Toolkit", job: Job) -> tuple[Path, dict[int, bytes
         raise
 
 
-def act(toolkit: "Toolkit", action: str, document: Mapping[str, Any]) -> None:
+def act(toolkit: Toolkit, action: str, document: Mapping[str, Any]) -> None:
     toolkit.actions[action].act(document)
 
 
-def study(
-    toolkit: "Toolkit", job: Job, sender: str, department: str, box: Box | None, is_mail: bool
-) -> Study:
+def study(toolkit: Toolkit, job: Job, sender: str, department: str, box: Box | None, is_mail: bool) -> Study:
     """`is_mail` rules out that the file is a logo picture."""
     from sortroom.work import studying
 
@@ -143,7 +141,7 @@ def study(
         return studying.study(toolkit, scan, job, sender, department, box, is_mail)
 
 
-def _marks(toolkit: "Toolkit", keys: list[str], condition: "ColumnElement[bool]") -> "Iterator[Mark]":
+def _marks(toolkit: Toolkit, keys: list[str], condition: ColumnElement[bool]) -> Iterator[Mark]:
     """Read here, since there can be too many to send."""
     from sortroom.index import Index
     from sortroom.plugin import Mark
@@ -154,13 +152,13 @@ def _marks(toolkit: "Toolkit", keys: list[str], condition: "ColumnElement[bool]"
             yield Mark(document, path, finding)
 
 
-def group_marks(toolkit: "Toolkit", marks: "Iterable[Mark]") -> list[Group]:
+def group_marks(toolkit: Toolkit, marks: Iterable[Mark]) -> list[Group]:
     from sortroom.work import grouping
 
     return grouping.group(toolkit, marks)
 
 
-def group_review(toolkit: "Toolkit") -> list[Group]:
+def group_review(toolkit: Toolkit) -> list[Group]:
     from sortroom.index.schema import documents
     from sortroom.work import grouping
 
@@ -169,7 +167,7 @@ def group_review(toolkit: "Toolkit") -> list[Group]:
     )
 
 
-def find_logo(toolkit: "Toolkit", path: Path, box: Box | None, ids: range) -> list[int]:
+def find_logo(toolkit: Toolkit, path: Path, box: Box | None, ids: range) -> list[int]:
     """Which of these documents carry the logo, best match first."""
     from sortroom.index.schema import documents
 
@@ -178,7 +176,7 @@ def find_logo(toolkit: "Toolkit", path: Path, box: Box | None, ids: range) -> li
         return [int(document) for document, _ in toolkit.logo().find(scan, box, marks)]
 
 
-def render(toolkit: "Toolkit", path: Path, page: int, longest: int, box: Box | None = None) -> bytes:
+def render(toolkit: Toolkit, path: Path, page: int, longest: int, box: Box | None = None) -> bytes:
     """A page, or a box on it, as a JPEG."""
     from sortroom.work import pictures
 
@@ -186,7 +184,7 @@ def render(toolkit: "Toolkit", path: Path, page: int, longest: int, box: Box | N
         return pictures.jpeg(scan.pages[page - 1], longest, box)
 
 
-def draw(toolkit: "Toolkit", path: Path, findings: tuple[Finding, ...]) -> dict[str, bytes]:
+def draw(toolkit: Toolkit, path: Path, findings: tuple[Finding, ...]) -> dict[str, bytes]:
     """PNG pictures by name: the pages with their evidence marked, and each analyzer's working."""
     from sortroom.work import pictures
 

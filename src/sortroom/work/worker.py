@@ -37,5 +37,5 @@ def serve(channel: Connection) -> None:
 if __name__ == "__main__":
     try:
         serve(Connection(int(sys.argv[1])))
-    except (EOFError, ConnectionError):
+    except EOFError, ConnectionError:
         sys.exit()

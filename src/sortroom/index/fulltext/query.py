@@ -40,7 +40,7 @@ class Tokens:
 @dataclass(frozen=True)
 class Clause:
     needs_all: bool
-    members: tuple["Wanted", ...]
+    members: tuple[Wanted, ...]
 
 
 Wanted = Tokens | Clause

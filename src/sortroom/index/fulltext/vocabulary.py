@@ -4,8 +4,8 @@ import re
 import string
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
-from typing import Any, TypeVar
+from itertools import batched
+from typing import Any
 
 from sqlalchemy import Connection, Select, bindparam, delete, select
 
@@ -19,7 +19,6 @@ NO_WORDS = re.compile("(ate|[ae]nt|[aeo]ry|ial|ing|ion|is[hmt]|ity|ive|i[sz]e|ou
 """Endings that are as long as a word: "deliv" is no element of "delivery"."""
 BATCH = 5000  # keys in one statement
 
-Item = TypeVar("Item")
 _V = vocabulary.c
 _WHOLE = select(_V.key, _V.word).where(_V.key.in_(bindparam("keys", expanding=True)), _V.start == 0)
 _STARTING: Select[Any] = (
@@ -28,12 +27,6 @@ _STARTING: Select[Any] = (
     .order_by(_V.key, _V.word)
     .limit(MOST_LOOKED_AT)
 )
-
-
-def batches(items: Iterable[Item], size: int = BATCH) -> Iterator[list[Item]]:
-    pending = iter(items)
-    while batch := list(islice(pending, size)):
-        yield batch
 
 
 def printed_words(text: str) -> set[str]:
@@ -54,7 +47,9 @@ def _rows(key: str, word: str) -> Iterator[dict[str, Any]]:
 
 def _known(connection: Connection, keys: Collection[str]) -> set[tuple[str, str]]:
     return {
-        (key, word) for batch in batches(keys) for key, word in connection.execute(_WHOLE, {"keys": batch})
+        (key, word)
+        for batch in batched(keys, BATCH, strict=False)
+        for key, word in connection.execute(_WHOLE, {"keys": batch})
     }
 
 
@@ -67,13 +62,14 @@ def add(connection: Connection, new: set[tuple[str, str]]) -> None:
         adding = insert(vocabulary).on_conflict_do_nothing()
     rows = (row for entry in new - _known(connection, {key for key, _ in new}) for row in _rows(*entry))
     # In one order, or two writers could each wait for a word of the other's.
-    for batch in batches(sorted(rows, key=lambda row: (row["key"], row["word"]))):
+    for batch in batched(sorted(rows, key=lambda row: (row["key"], row["word"])), BATCH, strict=False):
         connection.execute(adding, batch)
 
 
 def remove(connection: Connection, gone: Iterable[tuple[str, str]]) -> None:
     one = delete(vocabulary).where(_V.key == bindparam("k"), _V.word == bindparam("w"))
-    for batch in batches({"k": row["key"], "w": row["word"]} for entry in gone for row in _rows(*entry)):
+    rows = ({"k": row["key"], "w": row["word"]} for entry in gone for row in _rows(*entry))
+    for batch in batched(rows, BATCH, strict=False):
         connection.execute(one, batch)
 
 
