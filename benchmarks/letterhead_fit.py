@@ -1,23 +1,22 @@
 """Fits the letterhead analyzer's two logistic models, and tries them on senders that the fit has not seen.
 
-    python -m benchmarks.letterhead_fit CACHE DATA/invoices DATA/sroie ... [--write]
+    python -m benchmarks.letterhead_fit CACHE DATA/invoices DATA/sroie ... PRINTED/invoices [--write]
 
 A term is its sender's own if it recurs on that sender's pages and on no other's, so no word is labelled.
 Pairs of pages come from replays of each set, in which a sender's first page and a few later ones are taught.
 """
 
 import argparse
-import json
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
 import sortroom_letterhead
+from benchmarks import fitting
+from benchmarks.fitting import Example
 from benchmarks.letterhead_offices import office_mail
 from benchmarks.letterhead_pages import Known, pages_of
 from sortroom_letterhead.blocks import rows_of
@@ -30,26 +29,16 @@ from sortroom_letterhead.verdict import fits, weigh
 
 OFFICES, REPLAYS, RETAUGHT, PENALTY = 24, 6, 0.1, 1e-4
 APART = 0.7  # how freely the weights for slips and for sheets may differ
-Example = tuple[dict[str, float], float, float]  # cues, label, weight
 Page = tuple[Known, list[list[Sighting]]]
 
 
 def logistic(sets: list[list[Example]]) -> Weights:
     """Each set counts the same."""
     examples = [(c, label, w / total) for s in sets if (total := sum(e[2] for e in s)) for c, label, w in s]
-    names = ["bias", *sorted({name for cues, _, _ in examples for name in cues})]
-    x = np.array([[cues.get(name, name == "bias") for name in names] for cues, _, _ in examples], float)
+    names, x, y, w = fitting.table(examples)
     on_slip = x[:, [names.index(SLIP)]]
     x = np.hstack([x, x * on_slip * APART, x * (1 - on_slip) * APART])
-    y, w = (np.array([example[n] for example in examples], float) for n in (1, 2))
-    w /= w.sum()
-
-    def loss(beta: np.ndarray) -> tuple[float, np.ndarray]:
-        z, held = x @ beta, np.r_[0, beta[1:]]
-        value = w @ (np.logaddexp(0, z) - y * z) + PENALTY * held @ held / 2
-        return value, x.T @ (w * (expit(z) - y)) + PENALTY * held
-
-    both, *own = minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B").x.reshape(3, -1)
+    both, *own = fitting.coefficients(x, y, w, PENALTY).reshape(3, -1)
     fitted = ((both + APART * each).round(3).tolist() for each in own)
     return {
         kind: dict(zip(names, each, strict=True)) for kind, each in zip((SLIP, SHEET), fitted, strict=True)
@@ -120,14 +109,13 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--write", action="store_true", help="replace the shipped numbers")
     options = parser.parse_args()
-    sets = {folder.name: seen(pages_of(folder, options.cache)) for folder in options.folders}
+    sets = {folder: seen(pages_of(folder, options.cache)) for folder in options.folders}
     tuning = [[[page for page in pages if not page[0].is_set_aside]] for pages in sets.values()]
     model = fit([*tuning, [seen(office_mail(seed)) for seed in range(OFFICES)]])
     for name, pages in sets.items():
         print(f"{name}: {replay(pages, model)}")
     if options.write:
-        text = json.dumps(model._asdict(), indent=1) + "\n"
-        Path(sortroom_letterhead.__file__).with_name("model.json").write_text(text)
+        fitting.ship(model._asdict(), sortroom_letterhead, "model.json")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 """The first pages of labelled sets as the letterhead analyzer reads them, kept in a cache between runs."""
 
 import csv
-import hashlib
 import pickle
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.fitting import is_set_aside
 from sortroom import Line, open_scan
 from sortroom_letterhead.reading import readings
 
@@ -21,11 +21,11 @@ class Known(NamedTuple):
 
     @property
     def is_set_aside(self) -> bool:
-        return hashlib.sha256((self.sender or self.file).encode()).digest()[0] % 3 == 0
+        return is_set_aside(self.sender or self.file)
 
 
 def pages_of(folder: Path, cache: Path) -> list[Known]:
-    stored = cache / f"{folder.name}.pickle"
+    stored = cache / f"{folder.parent.name}-{folder.name}.pickle"
     if not stored.exists():
         with (folder / "labels.csv").open(newline="", encoding="utf-8") as file:
             rows = list(csv.DictReader(file))

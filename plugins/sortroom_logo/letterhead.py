@@ -12,13 +12,13 @@ from .template import DISTINCTIVE, Template
 from .zones import Zone, apart, longer_name
 
 # Weight from which a zone is taken for a logo with no one pointing at it. Paragraphs stay under it.
-LEAST_WEIGHT = 0.6
+LEAST_WEIGHT = 0.04
 # A lighter zone will do if one piece in it is this many glyphs tall, as no address has such a piece.
-LEAST_WEIGHT_WITH_EMBLEM, EMBLEM_HEIGHT = 0.15, 1.6
+LEAST_WEIGHT_WITH_EMBLEM, EMBLEM_HEIGHT = 0.005, 1.6
 # A simple emblem is taken with its name, if together they have this share of its score.
-WITH_NAME_SHARE = 0.2
+WITH_NAME_SHARE = 0.06
 # Weight from which an untaught zone may be someone's logo. Stamps and handwriting are mostly lighter.
-RIVAL_WEIGHT = 1.5
+RIVAL_WEIGHT = 0.25
 # Its least area as a share of the recognised logo's: where it comes first in reading order, and elsewhere.
 RIVAL_AREA_BEFORE, RIVAL_AREA_AFTER = 0.5, 0.85
 # Share of its box that its ink covers, and share of that ink in strokes broader than a pen's.

@@ -22,13 +22,11 @@ ENCLOSURES = 2
 # Suggestions, runners-up and logo zones that are reported.
 MOST_REPORTED = 3
 # Weight below which a zone is too much like text to be stored.
-LEAST_STORED = 0.25
+LEAST_STORED = 0.014
 # Confidence at these likenesses. It orders findings, and is not a probability.
 LIKENESSES, SENDER_CONFIDENCES, SUGGESTION_CONFIDENCES = (0.4, 0.9), (0.8, 1.0), (0.3, 0.7)
 # Share of the first letterhead's confidence that a later page's gets at the most.
 LATER_PAGE = 0.9
-# Weight at which an untaught zone gets a confidence of one half.
-HALF_CONFIDENT = 3.0
 
 
 def judge(inked: InkedPage, method: DefaultMethod) -> tuple[Verdict, list[Match]]:
@@ -97,7 +95,7 @@ def _marks(inked: InkedPage, page: int, matches: Sequence[Match], logos: Path) -
     taken = (*(match.rect for match in known), *(zone.rect for zone in heads))
     rest = apart([r for r in inked.zones if r.weight >= LEAST_STORED], MOST_REPORTED, taken)
     for zone in (*heads, *rest):
-        confidence = round(zone.score / (zone.score + HALF_CONFIDENT), 3)
+        confidence = round(zone.score / (zone.score + 1), 3)
         details, signature = {"letterhead": zone in heads}, sign(zone.rect.cut(inked.ink))
         yield Finding("logo", "unknown", confidence, page, inked.box(zone.rect), details, signature)
     yield from (_known_mark(inked, page, match, logos) for match in known if match.entry.sample.own)

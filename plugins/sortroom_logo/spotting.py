@@ -14,7 +14,7 @@ from .verify import Fit, fit
 from .zones import apart, longer_name
 
 # Keypoints are taken from so many zones, if they score this share of the best one's score.
-KEYPOINT_ZONES, LEAST_SCORE_SHARE = 5, 0.06
+KEYPOINT_ZONES, LEAST_SCORE_SHARE = 5, 0.008
 # A zone is seen with this share of its size around it, at the area of a square with this side in
 # pixels, and enlarged no more than this.
 SURROUNDING, VIEW_SIZE, MOST_ZOOM = 0.15, 64, 1.3

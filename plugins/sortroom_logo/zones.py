@@ -1,11 +1,13 @@
 """Where on a page a logo may be: print that is larger and heavier than the text around it.
 
-Lengths are in glyphs, the height of the page's usual letter, unless they say otherwise. The figures
-were chosen on business letters and till receipts.
+Lengths are in glyphs, the height of the page's usual letter, unless they say otherwise. The weights in
+zones.json are from `python -m benchmarks.logo_fit`.
 """
 
+import json
 from dataclasses import dataclass
-from math import sqrt
+from importlib.resources import files
+from math import exp, log, sqrt
 
 import cv2
 import numpy as np
@@ -27,8 +29,6 @@ MOST_SEEDS, MOST_ZONES = 24, 20
 SAME_ZONE = 0.85
 # In text, strips this wide show less than this share of their ink in bands taller than a line.
 STRIP, TALL_SHARE, LINE_HEIGHT = 8, 0.2, 1.8
-# What is left of the weight of text. It is still searched, as a small word mark looks the same.
-TEXT_WEIGHT = 0.3
 # In its own heights: the least length of a name, and of a further word. Then the share by which two
 # words in the same type may differ in height and in ink.
 NAME_LENGTH, FURTHER_WORD, SAME_TYPE = 2.5, 2.0, 0.2
@@ -36,33 +36,28 @@ NAME_LENGTH, FURTHER_WORD, SAME_TYPE = 2.5, 2.0, 0.2
 CLEARANCE = 0.6
 # Share of the page's width along its edges, where shadows, staples and torn corners are.
 EDGE = 0.012
-# How likely a logo is at these depths down the page. The foot counts, as the page may be upside down.
-DEPTHS, DEPTH_PRIORS = (0.17, 0.4, 0.6, 0.83), (1.0, 0.2, 0.2, 0.4)
-# The same by distance from the middle, in page widths. Notes and stamps are seldom centred.
-OFF_CENTRE, CENTRE_PRIORS = (0.03, 0.08), (1.0, 0.6)
+WEIGHTS: dict[str, float] = json.loads(files(__package__).joinpath("zones.json").read_bytes())
 
 
 @dataclass(frozen=True)
 class Zone:
     rect: Rect
     weight: float
-    """How much it looks like a logo, wherever it is. Body text stays under 1, a bold emblem nears 8."""
+    """The odds that it is a logo, were it in the best place."""
     score: float
-    """Its weight, lowered where letterheads are rare."""
+    """The odds where it is."""
     is_text: bool
     """Whether it is nothing but lines of ordinary type."""
 
 
 def find_zones(pieces: Pieces) -> list[Zone]:
     """Likely logos, best first. They overlap: an emblem comes both alone and with its word mark."""
-    smallest, largest = (SMALLEST_SIZE * pieces.glyph) ** 2, LARGEST_SHARE * pieces.mask.size
-    weights = {rect: _weight(rect, pieces) for rect in _rects(pieces) if smallest <= rect.area <= largest}
-    scores = {rect: weight * _prior(rect, pieces) for rect, weight in weights.items()}
+    weights = {rect: exp(WEIGHTS["bias"]) * _odds(looks(rect, pieces)) for rect in candidates(pieces)}
+    scores = {rect: weight * _odds(place(rect, pieces)) for rect, weight in weights.items()}
     zones = []
     for rect in sorted(scores, key=lambda rect: (-scores[rect], rect))[: 2 * MOST_ZONES]:
-        is_text = _is_text(rect, pieces)
-        share = TEXT_WEIGHT if is_text else 1
-        zones.append(Zone(rect, share * weights[rect], share * scores[rect], is_text))
+        share = _odds({"text": (text := is_text(rect, pieces))})
+        zones.append(Zone(rect, share * weights[rect], share * scores[rect], text))
     kept: list[Zone] = []
     for zone in sorted(zones, key=lambda r: (-r.score, r.rect)):
         if len(kept) < MOST_ZONES and all(zone.rect.overlap(k.rect) < SAME_ZONE for k in kept):
@@ -97,7 +92,7 @@ def longer_name(rect: Rect, zones: list[Zone], pieces: Pieces) -> Zone | None:
     return None
 
 
-def _rects(pieces: Pieces) -> set[Rect]:
+def candidates(pieces: Pieces) -> list[Rect]:
     half = pieces.half
     levels = [pieces.boxes]
     for bridge in BRIDGES:
@@ -111,7 +106,8 @@ def _rects(pieces: Pieces) -> set[Rect]:
             if heights[index] >= SMALLEST_HEIGHT * pieces.glyph:
                 found.add(Rect(*boxes[index].tolist()))
                 found.add(Rect(*_word(boxes[index], boxes, heights).tolist()))
-    return found
+    smallest, largest = (SMALLEST_SIZE * pieces.glyph) ** 2, LARGEST_SHARE * pieces.mask.size
+    return [rect for rect in found if smallest <= rect.area <= largest]
 
 
 def _blobs(mask: Array) -> Array:
@@ -135,7 +131,7 @@ def _word(seed: Array, boxes: Array, heights: Array) -> Array:
     return np.concatenate([word[:, :2].min(axis=0), word[:, 2:].max(axis=0)])
 
 
-def _is_text(rect: Rect, pieces: Pieces) -> bool:
+def is_text(rect: Rect, pieces: Pieces) -> bool:
     """Look for rows of paper between lines, in strips so narrow that skew does not close them."""
     inside = rect.cut(pieces.mask).astype(np.float32)
     strips = max(1, round(inside.shape[1] / (STRIP * pieces.glyph)))
@@ -145,37 +141,32 @@ def _is_text(rect: Rect, pieces: Pieces) -> bool:
     return bool((rows * tall).sum() < TALL_SHARE * rows.sum())
 
 
-def _weight(rect: Rect, pieces: Pieces) -> float:
-    inside = rect.cut(pieces.mask)
-    mass = cv2.countNonZero(inside)
-    if not mass:
-        return 0.0
-    large = cv2.mean(rect.cut(pieces.largeness), inside)[0] / 255
+def _odds(cues: dict[str, float]) -> float:
+    return exp(sum(WEIGHTS[name] * value for name, value in cues.items()))
+
+
+def looks(rect: Rect, pieces: Pieces) -> dict[str, float]:
+    """Each cue is capped where more of it says no more."""
+    inside, page = rect.cut(pieces.mask), Rect.of(pieces.mask)
+    mass = max(cv2.countNonZero(inside), 1)
     edge = mass - cv2.countNonZero(cv2.erode(inside, np.ones((3, 3), np.uint8), borderValue=(0,)))
-    bulk = min(sqrt(mass) / pieces.glyph, 8.0)
-    breadth = min(min(rect.width, rect.height) / pieces.glyph / 5.5, 1.0)
-    unlike_text = 0.12 + 0.88 * large**3
-    density = sqrt(min(mass / rect.area / 0.22, 1.0))
-    # A punch hole or a blot has hardly more edge than its box.
-    intricacy = float(np.interp(edge / (2 * (rect.width + rect.height)), (1.0, 1.8), (0.3, 1.0)))
-    # Logos are wide or square. Streaks and shadows run down the page.
-    shape = float(np.interp(rect.height / rect.width, (1.6, 2.6), (1.0, 0.3)))
-    return bulk * breadth * unlike_text * density * intricacy * shape * _isolation(rect, mass, pieces)
-
-
-def _isolation(rect: Rect, mass: int, pieces: Pieces) -> float:
-    """1 with clear paper all round. Less for a part of something larger, for dirt, and at the scan's edge."""
-    page = Rect.of(pieces.mask)
     around = rect.grown(round(CLEARANCE * pieces.glyph)).within(page)
     crowding = (cv2.countNonZero(around.cut(pieces.mask)) - mass) / max(around.area - rect.area, 1)
-    inside = rect.grown(round(EDGE * min(page.width, page.height))).share_in(page) == 1
-    return (1.0 if inside else 0.35) * float(
-        np.interp(crowding * rect.area / mass, (0, 0.3, 0.7), (1, 0.55, 0.2))
-    )
+    return {
+        "bulk": log(min(sqrt(mass) / pieces.glyph, 8)),
+        "breadth": log(min(rect.width / pieces.glyph, rect.height / pieces.glyph, 5.5)),
+        "large pieces": cv2.mean(rect.cut(pieces.largeness), inside)[0] / 255,
+        "density": log(min(mass / rect.area, 0.22)),
+        "outline": min(edge / (2 * (rect.width + rect.height)), 1.8),  # a blot has no more than its box
+        "tall": max(log(rect.height / rect.width), 0),
+        "crowded": min(crowding * rect.area / mass, 0.7),
+        "at the edge": rect.grown(round(EDGE * min(page.width, page.height))).share_in(page) < 1,
+    }
 
 
-def _prior(rect: Rect, pieces: Pieces) -> float:
-    height, width = pieces.mask.shape
-    x, y = rect.centre
-    by_depth = np.interp(y / height, DEPTHS, DEPTH_PRIORS)
-    return float(by_depth * np.interp(abs(x / width - 0.5), OFF_CENTRE, CENTRE_PRIORS))
+def place(rect: Rect, pieces: Pieces) -> dict[str, float]:
+    width = pieces.mask.shape[1]
+    return {
+        "depth": min(pieces.depth(rect), 0.4),
+        "off centre": min(abs(rect.centre[0] / width - 0.5), 0.08) / 0.08,
+    }
