@@ -24,8 +24,8 @@ from sortroom_logo import zones
 from sortroom_logo.ink import Rect
 from sortroom_logo.inked import InkedPage
 
-SAME, OTHER = 0.7, 0.3  # overlap with the labelled box from which a zone is the logo, and up to which not
-FOUND, PENALTY = 0.5, 1e-5
+SAME, FOUND = 0.7, 0.5  # overlap with the labelled box at which a zone is the logo; is counted as found
+PENALTY = 1e-5
 
 
 class Sheet(NamedTuple):
@@ -93,7 +93,6 @@ def examples(every: list[Sheet]) -> list[fitting.Example]:
         (cues, overlap >= SAME, sizes[sheet.group] ** -0.5)
         for sheet in fitted
         for cues, overlap in sheet.zones
-        if not OTHER < overlap < SAME
     ]
 
 

@@ -50,9 +50,20 @@ def head_zones(inked: InkedPage, count: int, taken: tuple[Rect, ...] = ()) -> li
 
 
 def _with_name(inked: InkedPage, emblem: Zone) -> Zone:
-    if Template.of(emblem.rect.cut(inked.ink)).intricacy >= DISTINCTIVE:
+    """Or only the first mark of a frieze, since those further on fade or are cut off."""
+    inner = next(
+        (z for z in inked.zones if z.rect.share_in(emblem.rect) > 0.9 and _repeats(inked, z.rect)), emblem
+    )
+    row = [z for z in _repeats(inked, inner.rect) if abs(z.rect.top - inner.rect.top) < inner.rect.height / 2]
+    if len(row) >= ORNAMENT and _is_distinctive(inked, first := min(row, key=lambda zone: zone.rect.left)):
+        return first
+    if _is_distinctive(inked, emblem):
         return longer_name(emblem.rect, inked.zones, inked.pieces) or emblem
     return next((zone for zone in inked.zones if _adds_name(emblem, zone)), emblem)
+
+
+def _is_distinctive(inked: InkedPage, zone: Zone) -> bool:
+    return Template.of(zone.rect.cut(inked.ink)).intricacy >= DISTINCTIVE
 
 
 def _stands_out(inked: InkedPage, zone: Zone) -> bool:
@@ -76,7 +87,7 @@ def has_stranger(inked: InkedPage, matches: Sequence[Match]) -> bool:
     """Whether an untaught logo stands apart from the recognised one, and is as prominent."""
     verified = [match for match in matches if match.fit.verified]
     known = next((m for m in verified if m.in_head and not m.entry.sample.own), None)
-    if known is None or _is_ornament(inked, known.rect):
+    if known is None or _repeats(inked, known.rect):
         return False
     claimed = [m.rect.grown(round(BELONGING * min(m.rect.width, m.rect.height))) for m in verified]
     return any(
@@ -103,17 +114,18 @@ def _is_other_logo(inked: InkedPage, rect: Rect) -> bool:
     around = rect.grown(round(inked.pieces.glyph / 2)).within(Rect.of(inked.ink))
     is_dirt = np.count_nonzero(around.cut(inked.ink) > CRISP) - mass > DIRT * (around.area - rect.area)
     is_blot = opened(printed, side / 3, side / 3).sum() > BLOT * mass
-    return not (is_dirt or is_blot or _is_ornament(inked, rect)) and _could_be_logo(ink)
+    return not (is_dirt or is_blot or _repeats(inked, rect)) and _could_be_logo(ink)
 
 
-def _is_ornament(inked: InkedPage, rect: Rect) -> bool:
+def _repeats(inked: InkedPage, rect: Rect) -> list[Zone]:
+    """The marks of this one's size, if they are enough for an ornament."""
     tolerance = SAME_SIZE * min(rect.width, rect.height)
     twins = [
         r
         for r in inked.zones
         if abs(r.rect.width - rect.width) + abs(r.rect.height - rect.height) < tolerance
     ]
-    return len(apart(twins, ORNAMENT)) == ORNAMENT
+    return each if len(each := apart(twins, len(twins))) >= ORNAMENT else []
 
 
 def _could_be_logo(ink: Array) -> bool:

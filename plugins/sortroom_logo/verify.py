@@ -20,7 +20,7 @@ ALIGNED_BAND = (1.1, 4.4)
 # Longer axis over shorter. A fax at normal resolution or a photo at 35 degrees stays under it.
 MOST_STRETCH = 1.35
 # Likeness needed by marks of these intricacies. Chance likeness falls as detail grows.
-INTRICACIES, LIKENESS_NEEDED = (5.0, 9.0, 16.0), (0.82, 0.65, 0.47)
+INTRICACIES, LIKENESS_NEEDED = (5.0, 9.0, 16.0, 24.0), (0.82, 0.65, 0.47, 0.42)
 # Share of full ink within which two pixels agree, and the sigma in pixels of the area of one letter.
 INK_TOLERANCE, LETTER = 0.25, 4.0
 # Conflict above which a letter or figure has been replaced. Worn copies stay under it.
