@@ -11,28 +11,37 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.stamp_labels import Label, labels, prior_from
 from benchmarks.stamp_measures import character_errors, match_boxes
+from sortroom.dates import Grammar, settle
 from sortroom.findings import Line
-from sortroom.imaging import turned, turned_box
+from sortroom.imaging import Pixels, Region, cut, recognise, turned, turned_box
 from sortroom.pages import open_scan
 from sortroom_timestamp import TimestampSettings
 from sortroom_timestamp.bayes import method
 from sortroom_timestamp.bayes.prior import Prior
-from sortroom_timestamp.grammar.dates import Grammar
-from sortroom_timestamp.grammar.order import settle
 from sortroom_timestamp.photo import reader
 from sortroom_timestamp.stamp import Stamp
 
 GRAMMAR = Grammar(TimestampSettings().languages, "MDY")
 
 
-def read(label: Label, prior: Prior, bayesian: bool, turns: int) -> tuple[list[Line], Stamp | None]:
+def ppocr(line: Pixels) -> tuple[str, float]:
+    """A stronger reader than Tesseract, as the article's OmniPage was."""
+    height, width = line.shape
+    region = Region(width / 2, height / 2, width + height / 2, 1.15 * height)
+    reading = recognise(cut(np.ascontiguousarray(line), region))
+    return reading.text, reading.confidence
+
+
+def read(label: Label, prior: Prior, how: str, turns: int) -> tuple[list[Line], Stamp | None]:
     """Return every line that the method reports, and the stamp among them."""
     with open_scan(label.path) as scan:
-        image = turned(scan.pages[0].colour(longest=method.SIDE if bayesian else reader.SIDE), turns)
-    if bayesian:
-        lines = method.read(method.segment(image, prior))
+        image = turned(scan.pages[0].colour(longest=reader.SIDE), turns)
+    if how != "default":
+        lines = method.read(image, method.segment(image, prior), ppocr if how == "bayesian-ppocr" else None)
         stamp = method.overlays_in(lines, GRAMMAR).stamp
     else:
         stamp = reader.read_photo(image, GRAMMAR, prior).stamp
@@ -56,7 +65,7 @@ def tally(label: Label, lines: list[Line], stamp: Stamp | None) -> dict[str, flo
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--method", choices=("default", "bayesian"), default="default")
+    parser.add_argument("--method", choices=("default", "bayesian", "bayesian-ppocr"), default="default")
     parser.add_argument("--turns", type=int, default=0, help="quarter turns given to each picture first")
     parser.add_argument("--kind", help="score only this kind of stamp, such as camera")
     options = parser.parse_args()
@@ -64,7 +73,7 @@ def main() -> None:
     total: Counter[str] = Counter()
     for label in (label for label in photos if options.kind in (None, label.kind)):
         prior = prior_from(other for other in photos if other.group != label.group)
-        lines, stamp = read(label, prior, options.method == "bayesian", options.turns)
+        lines, stamp = read(label, prior, options.method, options.turns)
         counts = tally(label, lines, stamp)
         total.update(counts)
         if counts.get("recalled", 1) < 1 or counts.get("errors") or counts.get("stray"):

@@ -38,9 +38,11 @@ class Timestamp(Analyzer):
     """Reads the document's own date, and the stamps and credits laid over photographs."""
 
     name = "timestamp"
+    version = "2"
     Settings = TimestampSettings
     provides = ("document_date", "date_candidate", "date_doubt", "stamp_date", "stamp_time", "overlay_text")
     before_filing = True
+    follows = ("date_order",)
 
     def analyze(self, scan: Scan) -> Iterable[Finding]:
         return _reader(self.settings, self.config).before_filing(scan)
@@ -56,6 +58,7 @@ class PaperStamps(Analyzer):
 
     name = "paper_stamps"
     provides = ("stamp_date", "stamp_time")
+    follows = ("date_order",)
 
     def __init__(self, settings: Section, config: Config) -> None:
         super().__init__(Timestamp.settings_in(config), config)
@@ -78,8 +81,8 @@ class FileDates(Analyzer):
 
 def _reader(settings: TimestampSettings, config: Config) -> Reader:
     """Made for each scan, because a daemon outlives the day and a prior may be learned while it runs."""
+    from sortroom.dates import Grammar
     from sortroom_timestamp.bayes.prior import BUILT_IN, Prior
-    from sortroom_timestamp.grammar.dates import Grammar
     from sortroom_timestamp.reading import Reader
 
     prior = Prior.load(config.root / settings.prior if settings.prior else BUILT_IN)

@@ -1,7 +1,7 @@
 """Choosing between two readings of the same date."""
 
+from sortroom.dates import Grammar
 from sortroom.imaging import Reading
-from sortroom_timestamp.grammar.dates import Grammar
 
 SURE = 0.9  # probability of a digit; a date with a less certain one is read again
 LEGIBLE = 0.7  # the same; below it, a date counts only if another reading agrees

@@ -77,9 +77,9 @@ def _box(text: str, where: str) -> Box:
 def _found(photos: tuple[Path, ...], config: Config) -> Iterator[Box]:
     """Read each photo with a prior that allows any place, since the usual ones may not be the user's."""
     from sortroom import open_scan
+    from sortroom.dates import Grammar
     from sortroom_timestamp.analyzers import Timestamp
     from sortroom_timestamp.bayes.prior import Prior
-    from sortroom_timestamp.grammar.dates import Grammar
     from sortroom_timestamp.photo.reader import SIDE, read_photo
 
     settings = Timestamp.settings_in(config)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from sortroom import WHOLE, Box, Finding, Page, Scan
+from sortroom.dates import Grammar
 from sortroom_timestamp.bayes import method
 from sortroom_timestamp.bayes.prior import Prior
-from sortroom_timestamp.grammar.dates import Grammar
 from sortroom_timestamp.overlays import Overlays
 from sortroom_timestamp.paper.dating import Dating, date_from_layer, date_from_pixels
 from sortroom_timestamp.paper.fax import fax_stamp
@@ -15,13 +16,13 @@ from sortroom_timestamp.paper.ranking import DECISIVE
 from sortroom_timestamp.paper.rubber import rubber_stamp
 from sortroom_timestamp.paper.skim import Skim
 from sortroom_timestamp.photo import reader
-from sortroom_timestamp.photo.picture import has_tones, looks_like_paper, print_on
+from sortroom_timestamp.photo.picture import has_tones, lines_on_paper, looks_like_paper, print_on
 from sortroom_timestamp.reporting import date_findings, overlay_findings, stamp_findings
 
 _PAGES = 2  # searched for a date: a cover sheet or a scanned envelope may come first
 _BLANK_PAGES = 2  # passed over at the front
 _SECOND_STAMP = 0.9  # of the first stamp's confidence
-_FEW_LINES = 3  # of print: a pale photograph has fewer
+_FEW_LINES, _MANY_LINES = 3, 10  # of print that make a document: on a pale page; on any
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class Reader:
 
     def before_filing(self, scan: Scan) -> Iterator[Finding]:
         """Yield the overlays of a photograph, and the date of a document."""
+        if scan.einvoice and scan.einvoice.date:
+            yield Finding("document_date", scan.einvoice.date, details={"witness": "its e-invoice data"})
+            return
         dating, is_photo = None, False
         for page in islice(_written_pages(scan), _PAGES):
             overlays, found = self._read(page)
@@ -51,7 +55,7 @@ class Reader:
     def after_filing(self, scan: Scan) -> Iterator[Finding]:
         """Yield the fax header and the rubber stamp of the first page."""
         page = next(_written_pages(scan), None)
-        if page is None or not looks_like_paper(page):
+        if page is None or (page.layer and not page.is_scanned) or not looks_like_paper(page):
             return
         layout = page.upright.layout
         if not layout.phrases:
@@ -68,25 +72,21 @@ class Reader:
         from_layer = date_from_layer(page, self.grammar) if page.layer else None
         if from_layer and from_layer.points >= DECISIVE:
             return None, from_layer
-        if not looks_like_paper(page):
-            photo = self._overlays(page, WHOLE)
-            return photo, self._date_in_photo(page, photo) if photo.shows_a_page else from_layer
-        has_print = len(page.upright.layout.print) >= _FEW_LINES
-        place = print_on(page) or (WHOLE if not has_print and has_tones(page) else None)
-        overlays = self._overlays(page, place) if place else None
-        if overlays and (overlays.stamp or place == WHOLE) and not has_print:
-            return overlays, None
+        # A page may be both: a receipt on a dark table, or a snowy scene over a bar of text.
+        is_pale = looks_like_paper(page)
+        is_document = lines_on_paper(page) >= (_FEW_LINES if is_pale else _MANY_LINES)
+        place = print_on(page) if is_pale else WHOLE
+        place = place or (WHOLE if not is_document and has_tones(page) else None)
+        overlays = self._overlays(page, place, is_document and place == WHOLE) if place else None
+        if overlays and not (is_document or overlays.shows_a_page or (is_pale and not overlays.stamp)):
+            return overlays, from_layer
         from_pixels = _apart_from(overlays, date_from_pixels(page, self.grammar))
         return overlays, from_layer if from_layer and from_layer.points >= from_pixels.points else from_pixels
 
-    def _overlays(self, page: Page, part: Box) -> Overlays:
-        side = method.SIDE if self.bayesian else reader.SIDE
-        image = page.colour(longest=round(side / max(part.width, part.height)))
-        read = method.read_photo if self.bayesian else reader.read_photo
+    def _overlays(self, page: Page, part: Box, is_document: bool) -> Overlays:
+        image = page.colour(longest=round(reader.SIDE / max(part.width, part.height)))
+        read = method.read_photo if self.bayesian else partial(reader.read_photo, is_document=is_document)
         return read(image[part.slices(image.shape)], self.grammar, self.prior).moved(part.place)
-
-    def _date_in_photo(self, page: Page, overlays: Overlays) -> Dating:
-        return _apart_from(overlays, date_from_pixels(page, self.grammar))
 
 
 def _written_pages(scan: Scan) -> Iterator[Page]:

@@ -6,7 +6,7 @@ from math import sqrt
 from typing import Any
 
 from sortroom import Finding
-from sortroom_timestamp.grammar.order import Settled, doubt, settle
+from sortroom.dates import Settled, doubt, settle
 from sortroom_timestamp.overlays import Overlays
 from sortroom_timestamp.paper.dating import Dating
 from sortroom_timestamp.paper.ranking import Candidate

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from sortroom import Box
+from sortroom.dates import WrittenDate, time_beside
 from sortroom.imaging import Pixels, Reading, Region
-from sortroom_timestamp.grammar.dates import WrittenDate, time_beside
 
 Kind = Literal["camera", "film", "fax", "rubber"]
 

@@ -89,7 +89,7 @@ def test_a_turned_letter_is_dated_where_the_date_lies(
 def test_labels_in_the_layer_of_a_turned_pdf_still_count(rotate: int, tmp_path: Path) -> None:
     found = findings(pdf([*DECOYS["due"], (5.5, 2.8, "14 March 2024"), *BODY], rotate), tmp_path)
     assert values(found, "document_date") == ["2024-03-14"]
-    assert found[1].details["remark"] == "a due or expiry date"
+    assert found[1].details["remark"] == "a due date"
 
 
 def test_a_till_receipt_is_dated_at_its_foot(tmp_path: Path) -> None:

@@ -4,10 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sortroom.dates import Context, Grammar, settle, time_beside
 from sortroom_timestamp import TimestampSettings
-from sortroom_timestamp.grammar.dates import Grammar, time_beside
-from sortroom_timestamp.grammar.imprints import imprinted_date
-from sortroom_timestamp.grammar.order import Context, settle
+from sortroom_timestamp.imprints import imprinted_date
 
 TODAY = date(2026, 6, 15)
 GRAMMAR = Grammar(TimestampSettings().languages, today=TODAY)
@@ -53,8 +52,33 @@ def test_other_numbers_are_not_dates(text: str) -> None:
 
 
 def test_month_names_come_from_the_configured_languages() -> None:
-    assert days("3 października 2019") == []
-    assert days("3 października 2019", Grammar(("pl",))) == ["2019-10-03"]
+    assert days("3 października 19") == days("3 Ekim 19") == []
+    assert days("3 października 19", Grammar(("pl",))) == ["2019-10-03"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "14 marca 2024 r.",
+        "14. Mrz 2024",
+        "2024. március 14.",
+        "2024 m. kovo 14 d.",
+        "14 марта 2024 г.",
+        "令和6年3月14日",
+        "2024 年 3 月 14 日",
+        "二〇二四年三月十四日",
+        "2024년 3월 14일",
+        "70204455/14.03.2024",
+        "14demarde2024",
+    ],
+)
+def test_other_languages_and_calendars_need_no_setting(text):
+    assert days(text) == ["2024-03-14"]
+
+
+@pytest.mark.parametrize("text", ["April 11, 19", "11 April 19, 63"])
+def test_what_a_smudge_leaves_of_a_year_is_no_date(text):
+    assert "2019-04-11" not in days(text)
 
 
 @pytest.mark.parametrize(
@@ -132,3 +156,17 @@ def test_any_text_gives_dates_that_lie_within_it(text: str) -> None:
     for written in GRAMMAR.dates(text):
         assert text[written.start : written.end] == written.text
         assert written.days
+
+
+@pytest.mark.parametrize(
+    ("text", "moment"),
+    [
+        ("03/27/2018:36 ACME", "2020-03-27 18:36:00"),
+        ("NOV 23'896:50PM PAGE 1", "1989-11-23 18:50:00"),
+        ("Jan-06-11 05:54pP.02", "2011-01-06 17:54:00"),
+        ("13-JUL-1999 02:52 P.02", "1999-07-13 02:52:00"),
+    ],
+)
+def test_a_fax_line_that_lost_its_spaces_keeps_its_year_and_its_half_of_the_day(text, moment):
+    [written] = Grammar().dates(text)
+    assert f"{min(written.days)} {time_beside(text, written).value}" == moment

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from benchmarks.stamp_generated import stamped
 from sortroom import specimens
 from sortroom.findings import best
 from sortroom_timestamp import PaperStamps, Timestamp
@@ -28,6 +29,12 @@ def test_reads_the_date_and_time_of_a_camera_stamp(text: str, place, tmp_path: P
 def test_reads_a_film_imprint(text: str, dots: bool, tmp_path: Path) -> None:
     found = best(findings(imprinted(scene(), text, dots=dots), tmp_path), "stamp_date")
     assert found and (found.value, found.details["kind"]) == ("1998-07-14", "film")
+
+
+@pytest.mark.parametrize("seed", range(200, 218))
+def test_reads_stamps_in_many_spellings_fonts_and_colours(seed, tmp_path):
+    image, moment, _ = stamped(scene(), seed)
+    assert values(findings(image, tmp_path, order="MDY"), "stamp_date") == [f"{moment:%F}"]
 
 
 def test_the_apostrophe_of_an_imprint_marks_the_year(tmp_path: Path) -> None:

@@ -1,18 +1,23 @@
 """The Bayesian method from end to end: saliency, segmentation, boxes, and Tesseract."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from sortroom import Box, ConfigError, Line
+from sortroom.dates import Grammar, WrittenDate, time_beside
 from sortroom.imaging import Pixels
 from sortroom_timestamp.bayes.prior import Prior
 from sortroom_timestamp.bayes.pyramid import Floats
 from sortroom_timestamp.bayes.saliency import log_saliency, rarity
-from sortroom_timestamp.bayes.segmentation import Mask, binarise, text_boxes
-from sortroom_timestamp.grammar.dates import Grammar, WrittenDate, time_beside
-from sortroom_timestamp.grammar.imprints import imprinted_date
+from sortroom_timestamp.bayes.segmentation import (
+    Mask,
+    binarise,
+    text_boxes,
+)
+from sortroom_timestamp.imprints import imprinted_date
 from sortroom_timestamp.overlays import Overlays, overlay_kind
 from sortroom_timestamp.stamp import Stamp
 
@@ -21,6 +26,9 @@ _LINE_HEIGHT = 36  # pixels: Tesseract reads best at about this height
 _BORDER = 12  # pixels of white that Tesseract wants round a line
 _ONE_LINE = "--psm 7"
 _MOST_LINES = 8  # Tesseract is started once for each
+
+type Reader = Callable[[Pixels], tuple[str, float]]
+"""From a line of dark print to its text and confidence."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +47,7 @@ class Segmented:
 
 def read_photo(image: Pixels, grammar: Grammar, prior: Prior) -> Overlays:
     """Read the stamp and the credits of an RGB picture."""
-    return overlays_in(read(segment(image, prior)), grammar)
+    return overlays_in(read(image, segment(image, prior)), grammar)
 
 
 def overlays_in(lines: list[Line], grammar: Grammar) -> Overlays:
@@ -50,17 +58,34 @@ def overlays_in(lines: list[Line], grammar: Grammar) -> Overlays:
 
 
 def segment(image: Pixels, prior: Prior) -> Segmented:
-    """Segment an RGB picture."""
+    """Segment an RGB picture, at the article's size."""
+    image = _reduced(image)
     saliency = log_saliency(rarity(image), prior)
     foreground = binarise(image, saliency)
     return Segmented(saliency, foreground, text_boxes(foreground))
 
 
-def read(segmented: Segmented) -> list[Line]:
-    """Read the largest boxes of the binary image with Tesseract."""
+def read(image: Pixels, segmented: Segmented, reader: Reader | None = None) -> list[Line]:
+    """Read the largest boxes from the full picture, with Tesseract or another reader."""
     boxes = sorted(segmented.boxes, key=lambda box: box.width * box.height, reverse=True)[:_MOST_LINES]
-    binary = segmented.binary
-    return [_read_box(binary, box) for box in boxes]
+    return [_read_box(_ink(image, box), box, reader or _tesseract) for box in boxes]
+
+
+def _ink(image: Pixels, box: Box) -> Pixels:
+    """A line as dark print: along the colour in which it differs most from its ground."""
+    crop = np.ascontiguousarray(image[box.slices(image.shape)])
+    ground = cv2.medianBlur(crop, min(min(crop.shape[:2]) | 1, 99) + 2)
+    lifted = (crop.astype(np.float32) - ground).reshape(-1, 3)
+    strength = lifted @ np.linalg.eigh(lifted.T @ lifted)[1][:, -1]
+    strength *= np.sign(np.mean(strength**3)) or 1  # strokes are the rarer side
+    shades = np.interp(strength, (0, max(np.quantile(strength, 0.97), 1)), (255, 0))
+    return np.asarray(shades.reshape(crop.shape[:2]), np.uint8)
+
+
+def _reduced(image: Pixels) -> Pixels:
+    scale = min(SIDE / max(image.shape), 1)
+    size = [max(round(side * scale), 1) for side in image.shape[1::-1]]
+    return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def _dates(text: str, grammar: Grammar) -> list[WrittenDate]:
@@ -73,10 +98,9 @@ def _stamp(line: Line, written: WrittenDate) -> Stamp:
     return Stamp("camera", line.text, written, time.value if time else None, line.box, line.confidence)
 
 
-def _read_box(binary: Pixels, box: Box) -> Line:
-    crop = binary[box.slices(binary.shape)]
+def _read_box(crop: Pixels, box: Box, reader: Reader) -> Line:
     standing = crop.shape[0] > crop.shape[1]
-    readings = [_tesseract(np.rot90(crop, turns)) for turns in ((1, 3) if standing else (0,))]
+    readings = [reader(np.rot90(crop, turns)) for turns in ((1, 3) if standing else (0,))]
     text, confidence = max(readings, key=lambda reading: reading[1])
     return Line(text, box, confidence)
 

@@ -23,6 +23,7 @@ ASPECT_OCTAVES = 2
 _SIDE_GAP = 2.5  # the space between a date and its time
 _STACK_GAP = 0.1  # the break in a segmented digit
 _MARGIN = 0.15  # binarising loses the soft edge of the strokes
+_SPECKS = 0.2  # of the fullest row
 _SMALLEST_LINE = 4  # pixels: nothing lower can be read
 
 Mask = NDArray[np.bool_]
@@ -47,9 +48,18 @@ def text_boxes(foreground: Mask) -> list[Box]:
         boxes = merged
     return [
         _with_margin(x, y, width, height, foreground.shape)
-        for x, y, width, height in boxes.tolist()
+        for x, y, width, height in (_trimmed(box, foreground) for box in boxes.tolist())
         if abs(np.log2(width / height)) > ASPECT_OCTAVES and min(width, height) >= _SMALLEST_LINE
     ]
+
+
+def _trimmed(box: list[int], foreground: Mask) -> tuple[int, int, int, int]:
+    """Without the specks above and below a line, which would spoil its shape."""
+    x, y, width, height = box
+    counts = foreground[y : y + height, x : x + width].sum(axis=1)
+    rows = np.flatnonzero(counts >= _SPECKS * counts.max())
+    columns = np.flatnonzero(foreground[y + rows[0] : y + rows[-1] + 1, x : x + width].any(axis=0))
+    return x + int(columns[0]), y + int(rows[0]), int(np.ptp(columns)) + 1, int(np.ptp(rows)) + 1
 
 
 def _with_margin(x: int, y: int, width: int, height: int, shape: tuple[int, ...]) -> Box:

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from sortroom import Line, Page, imaging
+from sortroom import Box, Line, Page, imaging
+from sortroom.dates import Context, Grammar
 from sortroom.imaging import Upright, lines_make_slip
 from sortroom_timestamp.certainty import LEGIBLE, certainty
-from sortroom_timestamp.grammar.dates import Grammar
-from sortroom_timestamp.grammar.order import Context
 from sortroom_timestamp.paper.ranking import Candidate, rank, winner
 from sortroom_timestamp.paper.search import Search
 from sortroom_timestamp.paper.skim import Skim
 
+_HEAD = 0.45  # of a letter's height
 _PROOFS = 2  # places at which a date of the layer is read again
 _TYPE_SIZES = 8  # more than a typeset page has
 _MARGIN = 0.15  # line heights above and below a line of the layer
@@ -48,10 +48,19 @@ def date_from_layer(page: Page, grammar: Grammar) -> Dating:
 
 
 def date_from_pixels(page: Page, grammar: Grammar) -> Dating:
-    search = Search(Skim(page), grammar)
-    candidates = search.run()
-    context = _context(candidates, search.lines, page.upright.layout.is_slip)
-    return Dating(page.number, candidates, context, page.upright)
+    """Likely phrases first. If they have no date, the page's text, which the index needs anyway."""
+    search, layout = Search(Skim(page), grammar), page.upright.layout
+    candidates, lines, is_slip = search.run(), search.lines, layout.is_slip
+    if not winner(candidates) and layout.phrases and (layout.kind != "continuation" or layout.is_cluttered):
+        is_letter = not is_slip and layout.kind == "letter"
+        lines = page.text.lines(Box(0, 0, 1, _HEAD if is_letter else 1), upright=True)
+        is_slip = is_slip or (bool(lines) and lines_make_slip(lines, page.upright.inches[0]))
+        fuller = rank(lines, grammar, is_slip=is_slip)
+        if (best := winner(fuller)) and all(
+            word.confidence >= LEGIBLE for word in best.line.words if best.box.touches(word.box)
+        ):
+            candidates = fuller
+    return Dating(page.number, candidates, _context(candidates, lines, is_slip), page.upright)
 
 
 def _is_from_ocr(lines: list[Line]) -> bool:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from sortroom import Line, imaging
+from sortroom.dates import Grammar, find_time
 from sortroom.imaging import Phrase, Reading, Region
 from sortroom_timestamp.certainty import SURE, surer, weakest_digit
-from sortroom_timestamp.grammar.dates import Grammar
-from sortroom_timestamp.grammar.times import find_time
 from sortroom_timestamp.paper.skim import Skim
 from sortroom_timestamp.paper.stamp_text import FAX_MARGIN, has_fax_signs, is_fax_header
 from sortroom_timestamp.stamp import Stamp, stamp_in

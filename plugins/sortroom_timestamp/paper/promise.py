@@ -1,8 +1,11 @@
 """Which phrases look like a document's date before they are read.
 
-The points are log odds, rounded from a logistic fit on about 400 dated letters and forms. They decide only
-what is read and in which order, never which date wins.
+The points are log odds, from `python -m benchmarks.date_fit`. They decide only what is read and in which
+order, never which date wins.
 """
+
+import json
+from importlib.resources import files
 
 import numpy as np
 
@@ -25,24 +28,35 @@ _SMALL_PRINT = 10  # pixels: seven points
 _LIST = 4  # phrases that start one under another
 _EDGE, _LETTER_HEAD = 0.06, 0.6  # of the page's height
 _RIGHT = 0.4  # of its width
-_BEST_PLACE = 2.7  # points: the most that `_place_points` gives
-_WORTH_READING = 4.5  # points: 99 in 100 of the dates fitted have more
+_FITTED = json.loads(files(__package__).joinpath("promise.json").read_bytes())
 
 
 def promising(layout: Layout) -> list[Phrase]:
     """Return the phrases worth reading, the likeliest first."""
-    phrases = [p for p in layout.phrases if p.length >= _SHORTEST and len(p.glyphs) >= _FEWEST_GLYPHS]
     if layout.is_slip:
-        return sorted(phrases, key=_slip_points, reverse=True)
-    shapes = ((phrase, _shape_points(phrase, layout)) for phrase in phrases if phrase.length <= _LONGEST)
+        return sorted(filter(_is_long_enough, layout.phrases), key=_slip_points, reverse=True)
+    # Its place is dear to work out, so a phrase must first have the shape.
+    shapes = ((p, _points(shape_cues(p, layout))) for p in layout.phrases if could_be_date(p))
     points = {
-        phrase: shape + _place_points(phrase, layout)
+        phrase: shape + _points(place_cues(phrase, layout))
         for phrase, shape in shapes
-        if shape + _BEST_PLACE >= _WORTH_READING and not layout.in_paragraph(phrase)
+        if shape >= _FITTED["least shape"] and not layout.in_paragraph(phrase)
     }
     # The head of a letter comes first, so that the search never stops at a date quoted in its body.
-    worth_reading = (phrase for phrase in points if points[phrase] >= _WORTH_READING)
+    worth_reading = (phrase for phrase in points if points[phrase] >= _FITTED["least"])
     return sorted(worth_reading, key=lambda phrase: (layout.is_in_body(phrase), -points[phrase]))
+
+
+def could_be_date(phrase: Phrase) -> bool:
+    return _is_long_enough(phrase) and phrase.length <= _LONGEST
+
+
+def _is_long_enough(phrase: Phrase) -> bool:
+    return phrase.length >= _SHORTEST and len(phrase.glyphs) >= _FEWEST_GLYPHS
+
+
+def _points(cues: dict[str, float]) -> float:
+    return float(sum(_FITTED["weights"][name] * value for name, value in cues.items()))
 
 
 def _slip_points(phrase: Phrase) -> float:
@@ -50,38 +64,38 @@ def _slip_points(phrase: Phrase) -> float:
     return phrase.tall_share + (len(phrase.glyphs) > _NUMERIC_GLYPHS[0]) - phrase.box.y
 
 
-def _shape_points(phrase: Phrase, layout: Layout) -> float:
+def shape_cues(phrase: Phrase, layout: Layout) -> dict[str, float]:
     _, _, widths, heights = phrase.glyphs.T.tolist()
     size = min(phrase.size, layout.usual_size)  # slashes are taller than digits
     digits = sum(height >= TALL * size for height in heights[-4:]) / len(heights[-4:])
     all_tall = phrase.tall_share == 1
-    return float(
-        1.5 * digits
-        + 1.0 * (digits == 1)
-        + 1.8 * (min(heights[-2:]) >= TALL * size and abs(heights[-1] - heights[-2]) <= _EVEN * size)
-        + 1.4 * (digits > 0.7 and _ends_in_a_year(phrase))
-        + 1.0 * (digits > 0.7 and phrase.tall_share < 0.8)  # lower case, then digits
-        + 1.9 * (digits == 1 and _has_two_slashes(phrase))
-        + 3.0 * min((_LONGEST - phrase.length) / (_LONGEST - _DATE_LENGTH), 1)
-        - 1.1 * (all_tall and len(widths) > _NUMERIC_GLYPHS[-1])
-        - 1.7 * (all_tall and sum(widths) / len(widths) > _DIGIT_WIDTH * phrase.size)
-        - 1.8 * (len(widths) < _NUMERIC_GLYPHS[0])
-        - 2.3 * (phrase.size < _SMALL_PRINT)
-    )
+    return {
+        "ends tall": digits,
+        "ends in four tall": digits == 1,
+        "ends even": min(heights[-2:]) >= TALL * size and abs(heights[-1] - heights[-2]) <= _EVEN * size,
+        "ends in a year": digits > 0.7 and _ends_in_a_year(phrase),
+        "lower case, then digits": digits > 0.7 and phrase.tall_share < 0.8,
+        "two slashes": digits == 1 and _has_two_slashes(phrase),
+        "short": min((_LONGEST - phrase.length) / (_LONGEST - _DATE_LENGTH), 1),
+        "heading": all_tall and len(widths) > _NUMERIC_GLYPHS[-1],
+        "wide capitals": all_tall and sum(widths) / len(widths) > _DIGIT_WIDTH * phrase.size,
+        "few glyphs": len(widths) < _NUMERIC_GLYPHS[0],
+        "small print": phrase.size < _SMALL_PRINT,
+    }
 
 
-def _place_points(phrase: Phrase, layout: Layout) -> float:
+def place_cues(phrase: Phrase, layout: Layout) -> dict[str, float]:
     over, under = layout.clearance(phrase)
-    return (
-        1.0 * (over >= _CLEAR)
-        + 0.8 * (under >= _CLEAR)
-        + 0.9 * (phrase.box.x > _RIGHT)
-        - 1.2 * (layout.stacked(phrase) > _LIST)
-        - 2.1 * layout.is_in_body(phrase)
-        - 2.5 * (phrase.box.y < _EDGE)
-        - 1.0 * (phrase.box.y > _LETTER_HEAD)
-        - 3.9 * phrase.box.y
-    )
+    return {
+        "clear above": over >= _CLEAR,
+        "clear below": under >= _CLEAR,
+        "right": phrase.box.x > _RIGHT,
+        "in a list": layout.stacked(phrase) > _LIST,
+        "in the body": layout.is_in_body(phrase),
+        "at the edge": phrase.box.y < _EDGE,
+        "low": phrase.box.y > _LETTER_HEAD,
+        "depth": phrase.box.y,
+    }
 
 
 def _ends_in_a_year(phrase: Phrase) -> bool:

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import date, timedelta
+from functools import cached_property
 
 from sortroom import Box, Line
-from sortroom_timestamp.grammar.dates import Grammar, WrittenDate, time_beside
-from sortroom_timestamp.grammar.labels import Label, label_in
-from sortroom_timestamp.paper.neighbours import above, below, left_of, row_of
+from sortroom.dates import Grammar, Label, WrittenDate, label_in, time_beside
+from sortroom.neighbours import above, below, left_of, row_of
 from sortroom_timestamp.paper.stamp_text import is_band_date, is_fax_header
 
 # Points. They are ordered as a clerk's preferences are, and their sizes mean nothing more.
-_LABEL_POINTS = {Label.ISSUE: 6.0, Label.DATE: 4.0, Label.ORDER: 1.0}
+_LABEL_POINTS = {Label.ISSUE: 6.0, Label.DATE: 4.0, Label.TITLE: 2.0, Label.ORDER: 1.0}
 _DATELINE = 3.0  # alone on its line, or after a place
 _TIMED = 3.0  # with a time of day, as tills print it
 _IN_A_SHORT_LINE = 1.5
@@ -30,7 +30,9 @@ _OLD_YEARS = 50
 _LETTER_HEAD = 0.6  # of a letter's height: a bare date below this is a signature's or a stamp's
 
 _WORD = re.compile(r"\b[^\W\d_]{2,}\b")
-_PLACE = re.compile(r"[^\W\d_][\w .'/-]{1,30}(,\s*((den|le|il|li|lì|a|am|el|em|de|op)\s*)?| (den|le|lì) ?)")
+_PLACE = re.compile(
+    r"[^\W\d_][\w .'/-]{1,30}(,\s*((den|le|il|li|lì|a|am|el|em|de|op|dnia|dne)\s*)?| (den|le|lì) ?)"
+)
 _UNEVEN = re.compile(r"\b\d \d\b")  # a stamp has a band for each digit of the day, which leaves a gap
 _RANGE = re.compile(r"\s*(-|–|to|au|al|a|t/m|tot|bis|até)\s*", re.IGNORECASE)
 _RUNS_ON = re.compile(r"\b(of|on|by|in|from|the|and|to|for|dated|am|zum|ab|du|au|op|van|dal)\s*$")
@@ -92,7 +94,7 @@ class _Page:
     def _label(self, line: Line, before: str) -> Label | None:
         """Look before the date in its line, then to the left of that, then above."""
         if _WORD.search(before):
-            return label_in(before[-_LABEL_LETTERS:])
+            return label_in(before[-_LABEL_LETTERS:]) or self._unknown(before)
         for neighbour in (left_of(line, self.lines), above(line, self.lines)):
             if neighbour and len(neighbour.text) <= _LABEL_LETTERS and not self.dates[neighbour]:
                 label = label_in(neighbour.text)
@@ -100,19 +102,28 @@ class _Page:
                     return label
         return None
 
+    def _unknown(self, before: str) -> Label | None:
+        """Beside other dates, one after words that we cannot read may be anything."""
+        is_label = not (self.is_slip or _PLACE.fullmatch(before) or re.search(r"\d", before))
+        return Label.UNKNOWN if is_label and (before.rstrip().endswith(":") or len(self.days) > 1) else None
+
+    @cached_property
+    def days(self) -> set[frozenset[date]]:
+        return {written.days for dates in self.dates.values() for written in dates}
+
     def _can_label(self, neighbour: Line, line: Line) -> bool:
         """A line above labels nothing if it has a value of its own ("Check-in: 14:00")."""
         is_above = neighbour.box.bottom < line.box.y + line.box.height / 2
         return not is_above or not re.search(r"\d|: *\w", neighbour.text)
 
     def _objection(self, line: Line, written: WrittenDate, before: str, label: Label | None) -> str | None:
-        if label and label not in _LABEL_POINTS:
+        if label and label not in _LABEL_POINTS and not (self.is_slip and label is Label.UNKNOWN):
             return label.value
         if min(written.days) > self.grammar.today + _POSTDATING:
             return "in the future"
         if max(written.days).year < _OLDEST:
             return "too long ago, and probably misread"
-        if label is Label.ISSUE:
+        if label in (Label.ISSUE, Label.TITLE):
             return None
         if not self.is_slip and is_fax_header(row_of(line, self.lines), self.grammar):
             return "in a fax header"

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from sortroom import Page, fold, imaging
+from sortroom.dates import Grammar, WrittenDate
 from sortroom.imaging import Layout, Phrase, Pixels, Reading, Region, channel_spread, find_glyphs, find_ink
 from sortroom_timestamp.certainty import SURE, certainty, surer
-from sortroom_timestamp.grammar.dates import Grammar, WrittenDate
 from sortroom_timestamp.paper.alignment import aligned
 from sortroom_timestamp.paper.stamp_text import is_band_date
 from sortroom_timestamp.stamp import Stamp, stamp_in

@@ -3,31 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from sortroom import Line, imaging
+from sortroom import Line
+from sortroom.dates import Grammar, Label, label_in
 from sortroom.imaging import Phrase, Reading, Region
+from sortroom.neighbours import above, below, left_of, right_of
 from sortroom_timestamp.certainty import SURE, certainty, surer
-from sortroom_timestamp.grammar.dates import Grammar
-from sortroom_timestamp.grammar.labels import Label, label_in
-from sortroom_timestamp.paper.neighbours import above, below, left_of, right_of
 from sortroom_timestamp.paper.promise import promising
 from sortroom_timestamp.paper.ranking import DECISIVE, Candidate, rank, winner
 from sortroom_timestamp.paper.skim import Skim
 from sortroom_timestamp.paper.stamp_text import FAX_MARGIN
 
 # Pixels of strip that a page may cost. A short line is about 220, and the end of one 80.
-_BUDGETS = {"continuation": 700, "form": 1500, "letter": 3000, "slip": 20_000}
+_BUDGETS = {"continuation": 700, "form": 1500, "letter": 3000, "slip": 8000}
 _EVIDENCE_BUDGET = 900  # more, for a date that shows the order of an ambiguous one
-_DETECTED_BUDGET = 3000
 
 _FIRST_LENGTH = 22  # characters: the likeliest phrase is read whole, if it is no longer
 _SHORT = 7  # characters: no dearer to read whole than an ending
 _LABEL_LENGTH = 32  # capital heights: a longer neighbour is not a label
-_SKEWED = 4.0  # degrees, at which phrases begin to fall apart
-_HEAD = 0.5  # of a page's height: the part given to the detector
-_DETECTOR_SCALE = 0.6  # of the layout: 90 dpi
-_DETECTOR_SIDE = 1280  # pixels, at most
-_DATE_SHAPES = (2.0, 16.0)  # length over height of a detected line that may be a date
-_SQUEEZE = 0.75
 _CLIPPED_MARGIN = 0.7  # line heights: room for a first digit too faint to be a glyph
 _BROKEN_MARGIN = 6.0  # line heights: room for the rest of a date that was cut in two
 
@@ -44,20 +36,15 @@ class Search:
 
     def __init__(self, skim: Skim, grammar: Grammar) -> None:
         self._skim, self._layout, self._grammar = skim, skim.layout, grammar
-        self._read: dict[Phrase | Region, Line] = {}
+        self._read: dict[Phrase, Line] = {}
 
     @property
     def lines(self) -> list[Line]:
         return list(self._read.values())
 
     def run(self) -> list[Candidate]:
-        """Return the dates found, best first. The detector is kept for pages that defeat the layout."""
-        layout = self._layout
+        """Return the dates found, best first."""
         self._read_phrases()
-        if not winner(self._ranked()) and (
-            layout.is_slip or layout.is_cluttered or abs(layout.skew) > _SKEWED
-        ):
-            self._read_detected()
         return self._ranked()
 
     def _read_phrases(self) -> None:
@@ -97,21 +84,6 @@ class Search:
         is_label = label_in(text) in (Label.DATE, Label.ISSUE)
         value = right_of(phrase, self._layout.phrases) if is_label else None
         return value if value and self._grammar.dates(self._line(value).text) else None
-
-    def _read_detected(self) -> None:
-        """Read from the top down, so that every label is known before its date."""
-        skim, is_slip = self._skim, self._layout.is_slip
-        part = skim.grey if is_slip else skim.grey[: round(_HEAD * len(skim.grey)) + 1]
-        regions = imaging.detect(part, min(round(max(part.shape) * _DETECTOR_SCALE), _DETECTOR_SIDE))
-        limit = skim.spent + (_BUDGETS["slip"] if is_slip else _DETECTED_BUDGET)
-        self._read.clear()
-        for region in sorted(regions, key=lambda region: region.y):
-            shape = region.length / region.height
-            if skim.spent < limit and shape >= _DATE_SHAPES[0] and (is_slip or shape <= _DATE_SHAPES[1]):
-                reading = self._checked(skim.study(region, _SQUEEZE), region)
-                self._read[region] = Line(reading.text, region.box(skim.grey), reading.confidence)
-                if (best := self._decisive()) and len(best.written.days) == 1:
-                    return
 
     def _ranked(self) -> list[Candidate]:
         return rank(self.lines, self._grammar, is_slip=self._layout.is_slip)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sortroom import Line
-from sortroom_timestamp.grammar.dates import Grammar, WrittenDate, time_beside
-from sortroom_timestamp.grammar.labels import label_in
+from sortroom.dates import Grammar, WrittenDate, label_in, time_beside
 
 FAX_MARGIN = 0.12  # of the page's height: a received page is often shrunk, which moves its header down
 

@@ -14,6 +14,7 @@ from sortroom_timestamp.bayes.segmentation import REGION_SHARE
 _SIDE = 208  # pixels: the pyramid's four scales then span the strokes and the body of a usual stamp
 _LEVEL = 4.0  # degrees: a scanned print lies a little askew, a sign in the scene usually more
 _EDGE = 0.2  # of the picture's height: every stamp measured is within 0.17 of the top or bottom
+_CORNER = 0.1  # of the picture, from both edges
 _KNOWN_PLACE = 0.02  # share of the prior's stamps that makes any other place a stamp's
 _RARER_THAN = 0.6  # share of the picture: an overlay is made to stand out
 _CLOSE_UP = 0.6  # of the picture's length: such a line is a stamp cut out of its photograph
@@ -48,8 +49,12 @@ class Attention:
         return placed and abs(region.angle - 90 * turns) <= _LEVEL
 
     def stands_out(self, region: Region) -> bool:
-        """Tell whether a line is rarer than most of the picture."""
-        if self._fills_a_cutting(region):
+        """Tell whether a line is in a corner, or else rarer than most of the picture."""
+        box = region.box(self._image)
+        if (
+            self._fills_a_cutting(region)
+            or max(min(box.x, 1 - box.right), min(box.y, 1 - box.bottom)) <= _CORNER
+        ):
             return True
         inside = self._rarity[region.box(self._image).slices(self._rarity.shape)]
         return bool(inside.size and np.mean(self._rarity < np.quantile(inside, 0.75)) >= _RARER_THAN)

@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from sortroom import imaging
+from sortroom.dates import Grammar
 from sortroom.imaging import Pixels, Reading, Region
-from sortroom_timestamp.grammar.dates import Grammar
-from sortroom_timestamp.grammar.imprints import imprinted_date
+from sortroom_timestamp.imprints import imprinted_date
 from sortroom_timestamp.stamp import Stamp
 
 _DIGITS = "0123456789"

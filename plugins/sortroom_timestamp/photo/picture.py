@@ -1,5 +1,7 @@
 """Telling a photograph from paper, and finding a print on the scanner's glass."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -24,9 +26,22 @@ def looks_like_paper(page: Page) -> bool:
     )
 
 
+def lines_on_paper(page: Page) -> int:
+    """Count the rows of print on a pale, even ground. Grass and cloth chain into lines too."""
+    ground, view = _ground(page), page.upright
+    depths = sorted(
+        (phrase.top, phrase.size)
+        for phrase in view.layout.print
+        if (under := ground[view.to_displayed(phrase.box).slices(ground.shape)]).size
+        and under.mean() >= _PAPER_LEVEL
+        and under.std() <= _EVEN / 2
+    )
+    return bool(depths) + sum(lower - upper > size for (upper, size), (lower, _) in pairwise(depths))
+
+
 def has_tones(page: Page) -> bool:
     """Tell whether there is more to the page than ink and white paper."""
-    return bool(np.mean(_ground(page) < 255 - _EVEN) >= _MID_TONES)
+    return bool(np.mean(_ground(page) < 255 - _EVEN / 2) >= _MID_TONES / 10)
 
 
 def print_on(page: Page) -> Box | None:

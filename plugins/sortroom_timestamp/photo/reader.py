@@ -5,15 +5,14 @@ from functools import cached_property, partial
 from itertools import chain
 
 import cv2
+import numpy as np
 
 from sortroom import Box, Line, imaging
+from sortroom.dates import Grammar, WrittenDate, find_time, label_in
 from sortroom.imaging import Pixels, Reading, Region, turned, turned_box
 from sortroom_timestamp.bayes.prior import Prior
 from sortroom_timestamp.certainty import SURE, certainty, surer, weakest_digit
-from sortroom_timestamp.grammar.dates import Grammar, WrittenDate
-from sortroom_timestamp.grammar.imprints import FIRST_STAMPS, imprinted_date
-from sortroom_timestamp.grammar.labels import label_in
-from sortroom_timestamp.grammar.times import find_time
+from sortroom_timestamp.imprints import FIRST_STAMPS, imprinted_date
 from sortroom_timestamp.overlays import Overlays, overlay_kind
 from sortroom_timestamp.photo import looks
 from sortroom_timestamp.photo.attention import Attention
@@ -29,22 +28,25 @@ _MOST_CREDITS = 2  # further lines read for credits
 _CREDIT_SHAPE = 4.0  # length over height: the least that a web address has
 _PAGE_LINES = 6  # so many lines away from the edges, and the picture may be of a document
 _PLAINLY_UPRIGHT = 0.6  # share of characters read beyond doubt
+_COLOURED = 50  # levels between the channels of ink that no till or typewriter has
+_WORD_STEP = 1.2  # times the usual step between digits
 _FEWEST_CHARACTERS = 6  # a shorter reading may be a scrap of an upside-down line
 _CLIPPED = 2.5  # line heights: room for a first digit or a weekday
 _MARGIN = 7.0  # line heights: room for the part of a stamp that the detector left out
 
 _MANY_DIGITS = re.compile(r"(\D*\d){5}")
 _BARE_NUMBERS = re.compile(r"[ '.,]*(?!.*(19|20)\d\d)(\d[ '.,]*){4,7}")
+_UNSPACED = re.compile(r"(19|20)\d\d[\d ]{2,5}|[\d ]{2,5}(19|20)\d\d")
 _OPEN_START = re.compile(r"\d\D|\d\d [^\W\d]")  # a digit or a weekday may be missing before it
 _WORDS = re.compile(r"[^\W\d_]{4}")
 
 
-def read_photo(image: Pixels, grammar: Grammar, prior: Prior) -> Overlays:
+def read_photo(image: Pixels, grammar: Grammar, prior: Prior, *, is_document: bool = False) -> Overlays:
     """Read an RGB picture. One that lies on its side or upside down is turned and read again."""
-    reader = PhotoReader(image, grammar, prior)
+    reader = PhotoReader(image, grammar, prior, is_document)
     stamp, turns = reader.stamp(), reader.turns
     if turns:
-        upright = PhotoReader(turned(image, turns), grammar, prior)
+        upright = PhotoReader(turned(image, turns), grammar, prior, is_document)
         if better := upright.stamp():
             overlays = Overlays(better, upright.credits(), upright.shows_a_page)
             return overlays.moved(partial(turned_box, turns=-turns))
@@ -54,8 +56,8 @@ def read_photo(image: Pixels, grammar: Grammar, prior: Prior) -> Overlays:
 class PhotoReader:
     """Reads one RGB picture. Boxes are in fractions of it."""
 
-    def __init__(self, image: Pixels, grammar: Grammar, prior: Prior) -> None:
-        self._image, self._grammar = image, grammar
+    def __init__(self, image: Pixels, grammar: Grammar, prior: Prior, is_document: bool) -> None:
+        self._image, self._grammar, self._is_document = image, grammar, is_document
         self.attention = Attention(image, prior)
         self._readings: dict[Region, Reading] = {}
         self.turns = 0
@@ -72,7 +74,7 @@ class PhotoReader:
     def shows_a_page(self) -> bool:
         """Whether there is so much text away from the edges that the picture may be of a document."""
         lines = (region for region in self.regions if region.length >= LINE_SHAPE * region.height)
-        return sum(not self.attention.is_placed(line) for line in lines) >= _PAGE_LINES
+        return self._is_document or sum(not self.attention.is_placed(line) for line in lines) >= _PAGE_LINES
 
     def stamp(self) -> Stamp | None:
         """Look ever closer until a line holds a stamp."""
@@ -154,8 +156,9 @@ class PhotoReader:
         """In a picture of a document, dark print on a light ground belongs to the document."""
         if not self.shows_a_page:
             return False
-        strip = cv2.cvtColor(imaging.cut(self._image, line), cv2.COLOR_RGB2GRAY)
-        return bool(cv2.threshold(strip, 0, 1, cv2.THRESH_OTSU)[1].mean() > 0.5)
+        strip = imaging.cut(self._image, line)
+        is_light = cv2.threshold(cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY), 0, 1, cv2.THRESH_OTSU)[1] > 0
+        return bool(is_light.mean() > 0.5 and imaging.channel_spread(strip)[~is_light].mean() < _COLOURED)
 
     def _date_in(self, text: str) -> WrittenDate | None:
         dates = self._grammar.dates(text)
@@ -168,6 +171,8 @@ class PhotoReader:
             reading = imaging.recognise(imaging.cut(self._image, line, _SQUEEZE))
             if _MANY_DIGITS.match(reading.text) and weakest_digit(reading) < SURE:
                 reading = self._read_again(line, reading)
+            if _UNSPACED.fullmatch(reading.text) and not self._date_in(reading.text):
+                reading = _respaced(imaging.recognise(imaging.cut(self._image, line, _STRETCH), "0123456789"))
             self._readings[line] = reading
         return self._readings[line]
 
@@ -177,6 +182,20 @@ class PhotoReader:
             if view is not None and certainty(second := imaging.recognise(view), self._grammar):
                 return surer(first, second, self._grammar)
         return first
+
+
+def _respaced(digits: Reading) -> Reading:
+    """The recogniser drops the spaces between numbers, but they show as the two widest steps."""
+    steps = np.diff(digits.offsets)
+    widest = np.argsort(steps)[-2:]
+    if len(steps) < 5 or steps[widest].min() < _WORD_STEP * np.delete(steps, widest).mean():
+        return digits
+    text, probabilities, offsets = list(digits.text), list(digits.probabilities), list(digits.offsets)
+    for place in sorted(widest + 1, reverse=True):
+        text.insert(place, " ")
+        probabilities.insert(place, 1.0)
+        offsets.insert(place, offsets[place])
+    return Reading("".join(text), tuple(probabilities), tuple(offsets))
 
 
 def _turns(line: Region) -> int:

@@ -7,7 +7,7 @@ from datetime import time
 _CLOCK = re.compile(  # a small M is often read as H or N
     r"(?<![\d:])(?P<hour>\d{1,2}) ?[:\uff1a;h] ?(?P<minute>[0-5]\d)"
     r"(?: ?[:\uff1a;.] ?(?P<second>[0-5]\d))?(?:(?![\d:])|(?<=\d\d:\d\d)(?!:))"
-    r"(?: ?(?P<half>[ap])(?:\.? ?m|[hn]\b|\b))?",
+    r"(?: ?(?P<half>[ap])(?:\.? ?m|[hn](?![a-z])|(?-i:(?<=\d[ap])(?![a-z]))|\b(?!\. ?\d)))?",  # not P.02
     re.IGNORECASE,
 )
 

@@ -6,9 +6,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from sortroom import fold
-from sortroom_timestamp.grammar.names import Languages, month_named, month_resembling, weekdays
-from sortroom_timestamp.grammar.times import WrittenTime, find_time
+from sortroom.dates.eastern import eastern_dates
+from sortroom.dates.names import (
+    FURTHER_LANGUAGES,
+    LANGUAGES,
+    Languages,
+    month_named,
+    month_resembling,
+    weekdays,
+)
+from sortroom.dates.times import WrittenTime, find_time
+from sortroom.words import fold
 
 CERTAIN = ""
 """The order of a date that is no evidence about others: its month is a word, or its year leads."""
@@ -16,11 +24,12 @@ CERTAIN = ""
 _YEARS = range(1900, 2100)  # four digits outside it are a street number, a postcode or a sum
 
 # A date does not go on into more digits, unless they are a time that has lost its space.
-_BEFORE = r"(?:(?<![\d])(?<!\d[./-])(?<!\d:)|(?<=\d:\d\d))"
+_BEFORE = r"(?:(?<![\d])(?<!\d[./-])(?<!\d:)|(?<=\d:\d\d)|(?<=\d{3}/)(?=\d\d?\.\d\d?\.\d{4}))"
 _AFTER = r"(?=\d\d? ?: ?\d\d|(?![\d%]|[./-]\d))"
 _AFTER_SHORT = r"(?=\d\d:\d\d|(?![\d%]|[./,:-]\d))"
-_SPACED_YEAR = r"(?:1 ?9|2 ?0) ?\d ?\d(?! ?:)"  # stamps and typewriters space digits unevenly
-_YEAR = rf"(?P<year>(?:(?:19|20)\d\d|{_SPACED_YEAR}){_AFTER}|'? ?\d\d{_AFTER_SHORT})"
+_SPACED_YEAR = r"(?:1 ?9 ?[1-9]|2 ?0 ?\d) ?\d(?!\d? ?:)"  # stamps and typewriters space digits unevenly
+_LONG_YEAR = rf"(?:(?:19|20)\d\d(?!:\d\d(?!:))|{_SPACED_YEAR})"  # 2018:36 is a short year and a time
+_YEAR = rf"(?P<year>{_LONG_YEAR}{_AFTER}|'? ?\d\d{_AFTER_SHORT}|'\d\d(?=\d:\d\d))"
 _FULL_YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>[0-3] ?\d|\d)(?: ?(?:st|nd|rd|th|er|ste|o\b|°))?"
 _WORD = r"(?P<word>(?:0(?=[ck]t)|[^\W\d_])(?:[^\W\d_]|[01](?=[^\W\d_]|1? \d\d?,)){2,})"
@@ -31,20 +40,22 @@ _NAMED = tuple(
     re.compile(pattern)
     for pattern in (
         rf"{_WORD} +{_DAY} +\d\d:\d\d:\d\d(?: [a-z]{{3,4}})? {_FULL_YEAR}",  # C's ctime
-        rf"(?<![\d:]){_DAY}{_GAP}(?:day of |of |de )?{_WORD}{_GAP}(?:del? ?)?{_YEAR}",
-        rf"{_WORD}[ .,/-]{{0,3}}{_DAY}[ .,;/-]{{0,4}}(?={_SPACED_YEAR}){_YEAR}",
+        rf"(?<![\d:]){_DAY}{_GAP}(?:day ?of ?|of |de ?(?![cz]))?{_WORD}{_GAP}(?:del? ?)?{_YEAR}",
+        rf"{_WORD}[ .,/-]{{0,3}}{_DAY}[ .,;:/-]{{0,4}}(?={_SPACED_YEAR}){_YEAR}",
         rf"{_WORD}[ .,/-]{{0,3}}{_DAY}(?:[ .,/-]{{1,3}}|(?=')){_YEAR}",
-        rf"(?<!\d){_FULL_YEAR}{_GAP}{_WORD}{_GAP}{_DAY}(?![\d:])",
+        rf"(?<!\d){_FULL_YEAR}{_GAP}(?:m\. ?)?{_WORD}{_GAP}{_DAY}(?![\d:])",
+        rf"(?<!\d){_FULL_YEAR}{_GAP}gada {_DAY}{_GAP}{_WORD}",  # Latvian
     )
 )
 _YEAR_FIRST = re.compile(
-    rf"{_BEFORE}(?P<year>(?:19|20)\d\d|'\d\d)(?:{_MARK}|年 ?)(?P<month>\d\d?)(?:{_MARK}|月 ?)"
-    rf"(?P<day>\d\d?){_AFTER}日?"
+    rf"{_BEFORE}(?P<year>(?:19|20)\d\d|'\d\d){_MARK}(?P<month>\d\d?){_MARK}(?P<day>\d\d?){_AFTER}"
 )
 _YEAR_LAST = re.compile(
     rf"{_BEFORE}(?P<first>\d\d?)(?P<one>{_MARK}|:(?=\d\d[./]\d{{4}}))(?P<second>\d\d?)"
     rf"(?P<two>{_MARK}| ?(?=')){_YEAR}"
 )
+# "April 11, 19" and "11 April 19, 63" are what a smudge leaves of a longer year.
+_CLIPPED_YEAR = re.compile(r".*(?:[a-z].*\d, ?(?:19|20)(?!.*\d:\d\d)|(?<!\d)(?:19|20)[ ,.]+\d\d(?![:.\d]))")
 _SLIPS = re.compile(  # letters read for digits; old typewriters have no 1 at all
     r"(?<=[\d/])[oli|](?=[\d/])|(?<![a-z])[oli](?=\d)|(?<=\d\d\d)[oli](?![a-z])"
     r"|(?:(?<=[ \d])|(?<= l))l(?=l?, ?\d{4})"
@@ -78,7 +89,7 @@ class WrittenDate:
 class Grammar:
     """What it takes to read dates: the month names, the day it is, and the user's usual order."""
 
-    languages: Languages
+    languages: Languages = LANGUAGES
     order: str | None = None
     today: date = field(default_factory=date.today)
 
@@ -88,9 +99,9 @@ class Grammar:
         plain = fold(text.translate(_VARIANTS))
         repaired = _SLIPS.sub(lambda slip: _DIGIT_FOR[slip[0]], plain)
         found: list[WrittenDate] = []
-        if sum(map(str.isdigit, repaired)) < 3:
-            return found
-        candidates = [*self._numeric(text, repaired), *self._named(text, repaired)]
+        candidates = [] if plain.isascii() else [*self._eastern(text, plain)]
+        if sum(map(str.isdigit, repaired)) >= 3:
+            candidates += [*self._numeric(text, repaired), *self._named(text, repaired)]
         for written in sorted(candidates, key=lambda written: not written.year_is_full):
             apart = all(written.start >= other.end or written.end <= other.start for other in found)
             if written.readings and apart:
@@ -136,6 +147,12 @@ class Grammar:
             written, text=text[start : written.end], start=start, readings=readings or written.readings
         )
 
+    def _eastern(self, text: str, plain: str) -> Iterator[WrittenDate]:
+        for match, year, month, day in eastern_dates(plain):
+            yield WrittenDate(
+                text[slice(*match.span())], *match.span(), _possible(**{CERTAIN: self.day(year, month, day)})
+            )
+
     def _numeric(self, text: str, plain: str) -> Iterator[WrittenDate]:
         for match in _YEAR_FIRST.finditer(plain):
             yield _written(text, match, self.year_first(*match.group("year", "month", "day")))
@@ -148,9 +165,12 @@ class Grammar:
 
     def _named(self, text: str, plain: str) -> Iterator[WrittenDate]:
         for match in (match for pattern in _NAMED for match in pattern.finditer(plain)):
-            month = month_named(match["word"], self.languages)
-            if month is None and _is_full(match["year"]):
-                month = month_resembling(match["word"], self.languages)
+            word, is_full = match["word"], _is_full(match["year"])
+            month = month_named(word, self.languages) or month_named(word.removesuffix("de"), self.languages)
+            if month is None and is_full:
+                month = month_named(word, FURTHER_LANGUAGES) or month_resembling(word, self.languages)
+            if not is_full and _CLIPPED_YEAR.match(plain, match.start()):
+                continue
             if month is not None:
                 day = self.day(match["year"], month, int(match["day"].replace(" ", "")))
                 yield _written(text, match, _possible(**{CERTAIN: day}))

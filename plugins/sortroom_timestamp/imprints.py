@@ -2,7 +2,7 @@
 
 import re
 
-from sortroom_timestamp.grammar.dates import Grammar, WrittenDate
+from sortroom.dates import Grammar, WrittenDate
 
 _GAP = r"(?:[.,] ?| )"
 _TIME = r"(?: +\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?)?"

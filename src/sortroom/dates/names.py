@@ -9,9 +9,34 @@ from itertools import product
 
 from babel import Locale
 
-from sortroom import fold
+from sortroom.words import fold
 
-Languages = tuple[str, ...]
+type Languages = tuple[str, ...]
+
+LANGUAGES = ("en", "de", "fr", "es", "nl", "it", "pt")
+FURTHER_LANGUAGES = (
+    "de_AT",
+    "pl",
+    "cs",
+    "sk",
+    "sv",
+    "da",
+    "nb",
+    "fi",
+    "tr",
+    "hu",
+    "ro",
+    "el",
+    "ru",
+    "uk",
+    "lv",
+    "lt",
+    "et",
+    "sl",
+    "ca",
+)
+"""Whose months count only before a year of four digits, since many are other words elsewhere."""
+_UNLISTED = {"sept": 9, "mrz": 3, "maerz": 3}  # common, but not in CLDR for every region
 
 _SHORTEST_NAME = 3  # letters
 _SHORTEST_GUESS = 5  # letters: one slip in a shorter word makes too many other words
@@ -61,8 +86,10 @@ def _names(languages: Languages) -> dict[str, int]:
                 for word in _spellings(name):
                     meanings[word].add(month)
                     meanings[word[:_SHORTEST_NAME]].add(month)
+                    if language == "lv":  # which dates its letters in the locative
+                        meanings[word[:-1] if word.endswith("is") else word[:-1] + "a"].add(month)
     names = {name: months.pop() for name, months in meanings.items() if len(months) == 1}
-    return {"sept": 9, **names}  # common in English, but CLDR has it for only some regions
+    return _UNLISTED | names
 
 
 def _spellings(name: str) -> set[str]:

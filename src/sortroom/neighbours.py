@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from sortroom import Box
+from sortroom.findings import Box
 
 _REACH = 1.5  # line heights: a label stands no further than this from the value under it
 
