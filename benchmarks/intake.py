@@ -2,15 +2,23 @@
 
 import statistics
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import pikepdf
 from PIL import Image
 
 from benchmarks.logo_stationery import company
 from benchmarks.timing import letters, peer, seconds, teach, until
+from sortroom import Box, Line, specimens
+from sortroom.senders import lessons
+from sortroom_letterhead.blocks import rows_of
+from sortroom_letterhead.cues import sightings
+from sortroom_letterhead.letterhead import weighed
+from sortroom_letterhead.model import shipped
 from tests.office import Office, only
 
-BACKLOG, SENDERS = 240, 1000
+BACKLOG, SENDERS = 240, 5000
 # What paperless-ngx 3.0 asks of it by default.
 OCRMYPDF = (
     "ocrmypdf -q -l eng --output-type pdfa --clean --deskew"
@@ -45,9 +53,21 @@ def backlog(scratch, data):
         print(f"{stage}: {BACKLOG / took:.2f} pages/s, {ratios}")
 
 
+def _distractor(department, number):
+    name = f"{company(number)} {number}"
+    (folder := department / name).mkdir(parents=True)
+    specimens.logo(name, height=120).save(folder / "logo.png")
+    head = (f"{name} Ltd", f"{number} Mill Road", f"Tel 01332 {840000 + number}", f"www.firm{number}.co.uk")
+    lines = [Line(text, Box(0.1, 0.05 + row / 50, 0.3, 0.014)) for row, text in enumerate(head)]
+    seen = weighed(sightings(rows_of(lines, (8.3, 11.7)), False), shipped().terms)[0]
+    knowledge = seen.as_json() | {"accounts": [], "is_chosen": False, "bare": []}
+    content = lessons.Content(knowledge={"letterhead": knowledge}, sample="logo.png")
+    (folder / lessons.new_name(f"{number:016x}")).write_text(content.model_dump_json())
+
+
 def senders(scratch, data):
-    """The backlog with logos alone, before and after pictures for 1,000 senders are put into `logos`."""
-    office, rows = _office(scratch, data, settings=only("logo"))
+    """The backlog by logo and letterhead alone, before and after 5,000 senders with both are added."""
+    office, rows = _office(scratch, data, settings=only("logo", "letterhead"))
 
     def drain(number, count):
         for row in rows[:count]:
@@ -58,8 +78,8 @@ def senders(scratch, data):
         return took
 
     few = drain(0, BACKLOG)
-    for name in map(company, range(SENDERS)):
-        office.teach(name, "distractors")
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(partial(_distractor, office.root / "logos/distractors"), range(SENDERS), chunksize=50))
     first, many = drain(1, 2), drain(2, BACKLOG)
     print(f"{BACKLOG / few:.1f} pages/s with 11 samples; with {SENDERS} more, {many / few:.2f} x the time")
     print(
