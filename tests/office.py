@@ -18,7 +18,17 @@ from sortroom import User, configfile, specimens
 
 REPOSITORY = Path(__file__).parent.parent
 SORTROOM = str(Path(sys.executable).with_name("sortroom"))
-BUILT_INS = ("logo", "letterhead", "imprint", "timestamp", "paper_stamps", "file_dates", "text", "barcode")
+BUILT_INS = (
+    "logo",
+    "letterhead",
+    "imprint",
+    "timestamp",
+    "paper_stamps",
+    "file_dates",
+    "text",
+    "barcode",
+    "fields",
+)
 ADA = User("ada")
 FILE_ALL = [{"when": {"name": {}}, "department": "post"}]
 

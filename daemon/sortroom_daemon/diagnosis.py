@@ -119,7 +119,7 @@ def _plugins(config: Config) -> Iterator[Check]:
 def _rules(config: Config) -> Iterator[Check]:
     directory = senders.read(config.logos)
     for number, rule in enumerate(config.rules, 1):
-        for name in rule.when["sender"].equals if "sender" in rule.when else ():
+        for name in (n for key, each in rule.when.every if key == "sender" for n in each.equals):
             if not (sender := directory.named(name)):
                 fix = "Mend its spelling, teach it, or add it with `sortroom senders add`."
                 yield Check("FAIL", "rules", f"Rule {number} names {name!r}, which is no sender.", fix)

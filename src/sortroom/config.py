@@ -2,6 +2,7 @@
 
 import os
 import re
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -33,6 +34,10 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def _alternatives(value: Any) -> Any:
+    return [{key: each} for key, each in value.items()] if isinstance(value, dict) else value
+
+
 def _folder_name(name: str, info: ValidationInfo) -> str:
     if info.context == ONLY_ASKING:
         return name
@@ -51,6 +56,9 @@ def _template(source: str, info: ValidationInfo) -> str:
 
 Words = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Template = Annotated[str, AfterValidator(_template)]
+
+
+type Bound = Annotated[float | date, Field(union_mode="left_to_right")]
 
 
 class Limits(Section):
@@ -89,8 +97,8 @@ class Condition(Section):
     equals: Words = ()
     contains: Words = ()
     pattern: re.Pattern[str] | None = None
-    more_than: float | None = None
-    less_than: float | None = None
+    more_than: Bound | None = None
+    less_than: Bound | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -108,10 +116,46 @@ class Condition(Section):
             raise ValueError(f"{value} is ambiguous. Write thousands without a separator, or add a decimal")
         return value
 
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if {type(self.more_than), type(self.less_than)} == {float, date}:
+            raise ValueError("one bound is a number and the other a date")
+        return self
+
+
+class When(Section):
+    """Conditions by key, which must all hold."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Condition]
+
+    unless: When | None = Field(default=None, alias="not")
+    any: Annotated[tuple[When, ...], BeforeValidator(_alternatives)] = ()
+
+    @property
+    def conditions(self) -> dict[str, Condition]:
+        return self.__pydantic_extra__
+
+    @property
+    def every(self) -> list[tuple[str, Condition]]:
+        """Also those inside `not` and `any`."""
+        inner = (*self.any, *([self.unless] if self.unless else []))
+        return [*self.conditions.items(), *(pair for each in inner for pair in each.every)]
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if (
+            not self.every
+            or ("unless" in self.model_fields_set and not self.unless)
+            or ("any" in self.model_fields_set and not self.any)
+        ):
+            raise ValueError("it is empty. Give a condition, or remove it")
+        return self
+
 
 class Rule(Section):
     name: str = ""
-    when: dict[str, Condition] = Field(min_length=1)
+    when: When
     department: Annotated[str, AfterValidator(_folder_name)] | None = None
     sender: Annotated[str, AfterValidator(_folder_name)] | None = None
     review: bool = False

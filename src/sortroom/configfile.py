@@ -10,7 +10,7 @@ from typing import Any, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from sortroom.config import Config
+from sortroom.config import Condition, Config, When
 from sortroom.errors import ConfigError
 
 
@@ -110,7 +110,9 @@ def suggest(wrong: str, known: list[str]) -> str:
 
 def _keys_at(model: type[BaseModel], location: tuple[int | str, ...]) -> list[str]:
     for part in location:
-        if part in model.model_fields:
+        if model is When and isinstance(part, str) and part not in ("not", "any"):
+            model = Condition
+        elif part in model.model_fields:
             model = _section_in(model.model_fields[str(part)].annotation) or model
     return [key for key in model.model_fields if key != "root"]
 

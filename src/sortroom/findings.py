@@ -9,6 +9,7 @@ from sortroom.errors import SortroomError
 PROBLEM = "problem"
 """The key of the finding that stands in for those of a failed analyzer. Its details list their keys."""
 DATE_KEYS = ("document_date", "stamp_date")
+FIELDS = ("document_type", "document_number", "total", "currency", "due_date", "addressee", "payee_iban")
 OBJECTION = "sender_objection"
 """The key of a reason, in `details`, why a scan may not be from the sender in its value."""
 PERSON = "person"

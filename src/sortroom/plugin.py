@@ -53,6 +53,8 @@ class Analyzer(Extension):
     """Keys whose analyzers must run first. Their findings are in `scan.findings`."""
     before_filing: ClassVar[bool] = False
     """Whether it always runs before the move. Otherwise it does only when the decision needs it."""
+    follows: ClassVar[tuple[str, ...]] = ()
+    """Keys at the top of config.yaml on which its findings depend, besides its own settings."""
 
     def analyze(self, scan: Scan) -> Iterable[Finding]:
         """Yield the findings."""

@@ -27,6 +27,9 @@ FOLDERS = {
 """The config's key for the folder of each status."""
 
 
+DATE_SOURCES = ("document", "stamp", "person", "arrival")
+
+
 class By(StrEnum):
     """What `decided_by` holds, besides the title of a rule or a plugin."""
 
@@ -37,3 +40,4 @@ class By(StrEnum):
     SPLITTING = "splitting"
     RECOVERY = "recovery"
     IMPORT = "import"
+    RESCAN = "rescan"

@@ -12,6 +12,7 @@ from sortroom.names import safe_name, split_suffix
 
 EXAMPLE = {
     "date": "2024-03-14",
+    "date_source": "document",
     "year": "2024",
     "month": "03",
     "day": "14",

@@ -1,8 +1,12 @@
-"""Comparing text without regard to case or accents."""
+"""Text as people type it: without regard to case or accents, and safe to store and print."""
 
+import calendar
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import date, datetime
+
+from sortroom.errors import SortroomError
 
 
 class _Plain(dict[int, str]):
@@ -35,6 +39,23 @@ def phrase_pattern(phrase: Sequence[str], *, prefix: bool = False) -> str:
     first, *rest = phrase or ["(?!)"]
     start = rf"{first}(?<![^\W_]{first})"  # the literal comes first, which lets `re` skip ahead to it
     return r"[\W_]+".join([start, *rest]) + (r"[^\W_]*" if prefix else r"(?![^\W_])")
+
+
+def iso_day(value: str | date, *, last: bool = False) -> str:
+    """A day as YYYY-MM-DD. A year or a month stands for its first day, or its last."""
+    parts = re.fullmatch(
+        r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?",
+        str(value.date() if isinstance(value, datetime) else value).strip(),
+    )
+    try:
+        if parts:
+            year, month = int(parts[1]), int(parts[2] or (12 if last else 1))
+            return date(
+                year, month, int(parts[3] or (calendar.monthrange(year, month)[1] if last else 1))
+            ).isoformat()
+    except ValueError:
+        pass
+    raise SortroomError(f"{str(value)!r} is not a date. Write it as 2024-03-14, 2024-03 or 2024.")
 
 
 def storable(text: str) -> str:

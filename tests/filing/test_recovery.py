@@ -198,7 +198,7 @@ def test_a_move_in_another_time_zone_keeps_the_day_of_arrival(office):
     office.environment["TZ"] = "<+14>-14"
     day = office.drain()["a.png"]["date"]
     office.environment["TZ"] = "<-12>+12"
-    assert office.json("move", 1, "legal")[0]["path"].endswith(f"legal/{day}.png")
+    assert office.json("move", 1, "legal")[0]["path"].endswith(f"legal/{day}-arrived.png")
 
 
 def test_folders_in_the_inbox_stay_since_scanners_and_rules_name_them(office):

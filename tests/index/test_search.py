@@ -90,7 +90,7 @@ def test_whatever_is_typed_is_a_valid_query(names, typed):
 
 def test_csv_cannot_carry_a_formula(room, receive):
     receive('=HYPERLINK("x");@SUM(1).pdf', "-2+3 is the total")
-    content = b"".join(spreadsheet.lines(room.index.search("total"))).decode("utf-8-sig")
+    content = b"".join(spreadsheet.lines(room.index.records(room.index.search("total")))).decode("utf-8-sig")
     [row] = csv.DictReader(io.StringIO(content))
     assert (row["original_name"], row["snippet"]) == ("'=HYPERLINK(\"x\");'@SUM(1).pdf", "'-2+3 is the total")
 

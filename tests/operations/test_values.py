@@ -42,7 +42,9 @@ def test_search_and_exports_see_only_the_corrected_value_until_it_is_undone(room
 
     def seen():
         [row] = csv.DictReader(
-            io.StringIO(b"".join(spreadsheet.lines(room.index.search())).decode("utf-8-sig"))
+            io.StringIO(
+                b"".join(spreadsheet.lines(room.index.records(room.index.search()))).decode("utf-8-sig")
+            )
         )
         by_word = [word for word in ("2024-03-04", "2021-12-24", "100", "250") if room.index.search(word)]
         by_finding = [total for total in ("100", "250") if room.index.search(findings={"total": total})]
@@ -55,7 +57,7 @@ def test_search_and_exports_see_only_the_corrected_value_until_it_is_undone(room
     assert seen() == ("2021-12-24", ["2021-12-24", "250"], ["250"])
     totals = [f for f in room.index.describe(id)["findings"] if f["key"] == "total"]
     assert [(f["value"], f["details"].get("by"), f["overruled"]) for f in totals] == [
-        ("250", "ada", False),
+        ("250.00", "ada", False),
         ("100", None, True),
     ]
     operations.undo(room, ADA), operations.undo(room, ADA)
@@ -106,12 +108,12 @@ def test_rules_and_paths_follow_a_correction_that_no_analyzer_overwrites(office)
     office.drain()
 
     office.run("set", 1, "total", "-90")
-    assert list(office.files("departments")) == ["approvals/-90.pdf"]
+    assert list(office.files("departments")) == ["approvals/-90.00.pdf"]
     office.run("reanalyze", "--move", "--analyzer", "total")
-    assert list(office.files("departments")) == ["finance/-90.pdf"]
+    assert list(office.files("departments")) == ["finance/-90.00.pdf"]
 
     office.run("paid", 1)
     assert len(office.json("search", "--finding", "paid=yes")) == 1
     assert office.rows("SELECT value FROM findings WHERE key = 'total' AND NOT overruled") == [
-        {"value": "-90"}
+        {"value": "-90.00"}
     ]

@@ -14,11 +14,11 @@ import click
 from sortroom import Router, Section, hookimpl
 
 class ByCountry(Router):
-    name, needs = "country", ("iban",)
+    name, needs = "country", ("vin",)
     class Settings(Section):
         home: str
     def choose(self, findings):
-        if any(f.key == "iban" and not f.value.startswith(self.settings.home) for f in findings):
+        if any(f.key == "vin" and not f.value.startswith(self.settings.home) for f in findings):
             return "foreign"
 
 @click.command()
@@ -34,44 +34,36 @@ def sortroom_routers():
 def sortroom_commands():
     return [where]
 """
-INVOICE = [
-    "Invoice no. R-2024/17",
-    "Pay to GB82 WEST 1234 5698 7654 32 BIC WESTGB22",
-    "not to GB82 WEST 1234 5698 7654 33",
-]
+VIN = "1M8GDM9AXKP042788"
+VEHICLES = [f"Serviced: {VIN}", "Mistyped: 1M8GDM9AXKP042789"]
 
 
-def test_the_example_finds_invoice_numbers_and_only_valid_ibans(tmp_path):
-    (tmp_path / "a.pdf").write_bytes(text_pdf(INVOICE))
+def test_the_example_finds_only_valid_vehicle_numbers(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(text_pdf(VEHICLES))
     found = testing.analyze(
-        runpy.run_path(str(REPOSITORY / "plugins/invoice.py"))["Invoice"], tmp_path / "a.pdf"
+        runpy.run_path(str(REPOSITORY / "plugins/vehicle.py"))["Vehicle"], tmp_path / "a.pdf"
     )
-    assert [(f.key, f.value) for f in found] == [
-        ("invoice_number", "R-2024/17"),
-        ("iban", "GB82WEST12345698765432"),
-    ]
+    assert [(f.key, f.value) for f in found] == [("vin", VIN)]
 
 
 def test_a_new_plugin_is_applied_to_the_index_and_moves_only_when_asked(office):
     office.configure(settings=only("text"), path="{{ name }}")
-    office.drop("a.pdf", text_pdf(INVOICE))
+    office.drop("a.pdf", text_pdf(VEHICLES))
     office.drain()
-    shutil.copy(REPOSITORY / "plugins/invoice.py", office.root / "plugins")
+    shutil.copy(REPOSITORY / "plugins/vehicle.py", office.root / "plugins")
     office.plugin("country", ROUTER)
     assert "settings.country.home" in office.run("reanalyze", code=2).stderr
-    office.configure(
-        settings={**only("text"), "country": {"home": "DE"}}, path="{{ finding('invoice_number') }}"
-    )
+    office.configure(settings={**only("text"), "country": {"home": "DE"}}, path="{{ finding('vin') }}")
 
     [dry] = office.json("reanalyze", "--move", "--dry-run")
-    assert dry["moves_to"] == "departments/foreign/R-2024_17.pdf"
-    assert office.json("search", "--finding", "iban") == []
+    assert dry["moves_to"] == f"departments/foreign/{VIN}.pdf"
+    assert office.json("search", "--finding", "vin") == []
 
-    assert "iban=GB82WEST12345698765432" in office.json("reanalyze")[0]["found"]
-    assert [d["status"] for d in office.json("search", "--finding", "invoice_number=r-2024/17")] == ["review"]
+    assert f"vin={VIN}" in office.json("reanalyze")[0]["found"]
+    assert [d["status"] for d in office.json("search", "--finding", f"vin={VIN.lower()}")] == ["review"]
 
     office.run("reanalyze", "--move")
-    assert list(office.files("departments")) == ["foreign/R-2024_17.pdf"]
+    assert list(office.files("departments")) == [f"foreign/{VIN}.pdf"]
     assert office.rows()[0]["decided_by"] == "plugin country"
     assert office.run("where").stdout == "review\n"
 

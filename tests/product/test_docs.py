@@ -49,10 +49,10 @@ def test_every_name_that_plugins_may_import_is_documented():
 
 def test_every_key_and_command_is_documented():
     keys = {
-        key
+        field.alias or key
         for model in vars(config).values()
         if isinstance(model, type) and issubclass(model, config.Section)
-        for key in model.model_fields
+        for key, field in model.model_fields.items()
     }
     assert {key for key in keys - {"root"} if not re.search(rf"`{key}`|\b{key}:", MANUAL)} == set()
     assert {

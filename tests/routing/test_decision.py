@@ -21,7 +21,7 @@ def place(findings, origin=ORIGIN, **keys):
 
 
 def test_with_no_rule_the_logo_decides_and_doubt_goes_to_review():
-    assert place([BANK])[1] == "departments/finance/2025-01-31_Bank_scan.pdf"
+    assert place([BANK])[1] == "departments/finance/2025-01-31-arrived_Bank_scan.pdf"
     assert place([])[1] == "review/scan.pdf"
     guess = Finding("sender_suggestion", "Bank", details={"reason": "only in the footer"})
     assert place([guess])[0].reason == "only in the footer"

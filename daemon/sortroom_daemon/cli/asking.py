@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sortroom.errors import SortroomError
-from sortroom.status import Status
+from sortroom.status import DATE_SOURCES, Status
 from sortroom_daemon.cli.common import (
     FILE,
     Workspace,
@@ -57,7 +57,13 @@ def _findings_table(findings: Iterable[Mapping[str, Any]]) -> None:
 @click.option("--status", type=STATUS, help="Only this status.")
 @click.option("--since", metavar="DATE", help="From this day, month or year on: 2024-03-14, 2024-03, 2024.")
 @click.option("--until", metavar="DATE", help="Up to the end of this day, month or year.")
-@click.option("--finding", "findings", multiple=True, metavar="KEY[=VALUE]", help="Only with this finding.")
+@click.option(
+    "--date-source", type=click.Choice(DATE_SOURCES), help="`arrival` for scans with no date of their own."
+)
+@click.option(
+    "--finding", "findings", multiple=True, metavar="FILTER", help="KEY, '!KEY', KEY=VALUE, 'total>100'."
+)
+@click.option("--column", "keys", multiple=True, metavar="KEY", help="Add this finding to CSV and JSON.")
 @click.option("--logo", type=FILE, help="Only with the logo in this picture or scan, taught or not.")
 @box_option
 @click.option("--limit", type=click.IntRange(0, 10**9), help="0 for all.  [default: 50; all with --csv]")
@@ -67,6 +73,7 @@ def search(
     workspace: Workspace,
     words: tuple[str, ...],
     findings: tuple[str, ...],
+    keys: tuple[str, ...],
     logo: Path | None,
     box: Box | None,
     limit: int | None,
@@ -75,12 +82,11 @@ def search(
     **filters: Any,
 ) -> None:
     """Find documents by words, sender, date, finding or logo."""
-    from sortroom.index import documents
-    from sortroom.index.search import finding_filters
+    from sortroom.index.filters import keys as asked_keys
 
-    index = workspace.index()
+    index, keys = workspace.index(), (*asked_keys(findings), *keys)
     limit = PAGE_OF_RESULTS if limit is None and not as_csv else limit or None
-    ask = partial(index.search, " ".join(words), findings=finding_filters(findings), limit=limit, **filters)
+    ask = partial(index.search, " ".join(words), findings=findings, limit=limit, **filters)
     if logo:
         from sortroom.mailroom import discovery
 
@@ -91,21 +97,26 @@ def search(
     if as_csv:
         from sortroom.index import spreadsheet
 
-        sys.stdout.buffer.writelines(spreadsheet.lines(found))
+        sys.stdout.buffer.writelines(spreadsheet.lines(index.records(found, keys), keys))
     elif as_json:
-        print_json([documents.as_json(document) for document in found])
+        print_json(index.records(found, keys))
     elif found:
         columns = ("id", "date", "status", "sender", "path", "match")[: 6 if words else 5]
         rows = (
-            (d.id, d.date, d.status, d.sender, index.config.relative(d.path), "".join(d.snippet))
+            (
+                d.id,
+                d.date + " (arrived)" * (d.date_source == "arrival"),
+                d.status,
+                d.sender,
+                index.config.relative(d.path),
+                "".join(d.snippet),
+            )
             for d in found
         )
         table(columns, (row[: len(columns)] for row in rows))
     else:
         click.echo("Nothing found.", err=True)
-    if not (found or logo) and (
-        near := index.suggest(" ".join(words), findings=finding_filters(findings), **filters)
-    ):
+    if not (found or logo) and (near := index.suggest(" ".join(words), findings=findings, **filters)):
         say(f"The nearest indexed words: {'; '.join(near)}", err=True)
     if len(found) == limit:
         click.echo(f"These are the first {limit}. --limit 0 gives all.", err=True)

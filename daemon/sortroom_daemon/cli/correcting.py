@@ -99,7 +99,7 @@ def trash(workspace: Workspace, empty: bool, yes: bool, as_json: bool) -> None:
     if empty:
         return _erase(workspace, tuple(sorted(workspace.index().ids(Status.DELETED))), yes, as_json)
     click.get_current_context().invoke(
-        search, status=Status.DELETED, limit=0, as_json=as_json, words=(), findings=()
+        search, status=Status.DELETED, limit=0, as_json=as_json, words=(), findings=(), keys=()
     )
     return None
 

@@ -19,7 +19,6 @@ from pydantic import BaseModel, Field
 from sortroom import operations, posix
 from sortroom.errors import NotFound, SortroomError
 from sortroom.findings import parse_box
-from sortroom.index.documents import as_json
 from sortroom.names import free_path, safe_name
 from sortroom.operations import Change, Erasure, Teaching
 from sortroom_daemon.desk.context import Acting, Room, Search, find_sample
@@ -93,7 +92,7 @@ def upload(room: Room, file: UploadFile, inbox: Annotated[str, Form()] = "") -> 
 @router.get("/documents")
 def search(room: Room, filters: Search, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> list[Record]:
     """Search, as `sortroom search --json` does."""
-    return [as_json(document) for document in filters.search(room, limit)]
+    return room.index.records(filters.search(room, limit), filters.keys)
 
 
 @router.get("/suggestions")

@@ -9,8 +9,7 @@ from fastapi import Depends, Query, Request
 
 from sortroom import senders
 from sortroom.errors import NotFound
-from sortroom.index import Document
-from sortroom.index.search import finding_filters
+from sortroom.index import Document, filters
 from sortroom.mailroom import Mailroom
 from sortroom.operations import User
 from sortroom_daemon.pulse import Pulse
@@ -42,12 +41,22 @@ class Filters:
     status: str = ""
     since: str = ""
     until: str = ""
-    finding: Annotated[list[str] | None, Query(description="KEY or KEY=VALUE")] = None
+    date_source: str = ""
+    finding: Annotated[list[str] | None, Query(description="KEY, !KEY, KEY=VALUE or such as total>100")] = (
+        None
+    )
+    column: Annotated[list[str] | None, Query(description="A finding to add to each result")] = None
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0
 
     def _filters(self) -> dict[str, Any]:
-        plain = {key: value for key, value in vars(self).items() if key not in ("q", "finding", "offset")}
-        return {**plain, "findings": finding_filters(self.finding or ())}
+        plain = {
+            key: value for key, value in vars(self).items() if key not in ("q", "finding", "column", "offset")
+        }
+        return {**plain, "findings": self.finding or ()}
+
+    @property
+    def keys(self) -> list[str]:
+        return [*filters.keys(self.finding or ()), *(self.column or ())]
 
     def search(self, room: Mailroom, limit: int | None) -> list[Document]:
         return room.index.search(self.q, limit=limit, offset=self.offset, **self._filters())

@@ -179,7 +179,11 @@ def search(request: Request, room: Room, filters: Search) -> Response:
 def export(room: Room, filters: Search) -> Response:
     headers = {"Content-Disposition": 'attachment; filename="sortroom.csv"'}
     return Response(
-        b"".join(spreadsheet.lines(filters.search(room, None))), media_type="text/csv", headers=headers
+        b"".join(
+            spreadsheet.lines(room.index.records(filters.search(room, None), filters.keys), filters.keys)
+        ),
+        media_type="text/csv",
+        headers=headers,
     )
 
 

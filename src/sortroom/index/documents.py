@@ -87,6 +87,8 @@ class Arrival:
 class LinkKind(StrEnum):
     STACK = "stack"
     FIRST_COPY = "first_copy"
+    FIRST_SCAN = "first_scan"
+    """Of a document that seems to be the same paper, scanned again."""
 
 
 @dataclass(frozen=True)

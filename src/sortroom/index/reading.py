@@ -1,10 +1,9 @@
 """The Python API for asking the index."""
 
-import calendar
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
-from datetime import date, datetime
+from datetime import date
+from itertools import batched
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,8 +12,8 @@ from sqlalchemy import ColumnElement, Select, Table, bindparam, func, select, un
 from sortroom import configfile
 from sortroom.config import ONLY_ASKING, Config
 from sortroom.errors import NotFound, SortroomError
-from sortroom.findings import PERSON, Finding
-from sortroom.index import counters, schema, search
+from sortroom.findings import FIELDS, PERSON, Finding
+from sortroom.index import counters, filters, schema, search
 from sortroom.index.database import Database
 from sortroom.index.documents import (
     SELECT_DOCUMENTS,
@@ -30,8 +29,8 @@ from sortroom.index.documents import (
     to_finding,
 )
 from sortroom.index.schema import LARGEST_ID, documents
-from sortroom.status import Status
-from sortroom.words import storable
+from sortroom.status import DATE_SOURCES, Status
+from sortroom.words import iso_day, storable
 
 # Built once, since every scan needs them. The sum keeps the planner on the index of hashes.
 _BY_ID = SELECT_DOCUMENTS.where(documents.c.id == bindparam("id"))
@@ -42,23 +41,6 @@ _COPIES = SELECT_DOCUMENTS.where(
 _AT_PATH = SELECT_DOCUMENTS.where(documents.c.path == bindparam("path")).order_by(documents.c.id)
 
 
-def iso_day(value: str | date, *, last: bool = False) -> str:
-    """A day as YYYY-MM-DD. A year or a month stands for its first day, or its last."""
-    parts = re.fullmatch(
-        r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?",
-        str(value.date() if isinstance(value, datetime) else value).strip(),
-    )
-    try:
-        if parts:
-            year, month = int(parts[1]), int(parts[2] or (12 if last else 1))
-            return date(
-                year, month, int(parts[3] or (calendar.monthrange(year, month)[1] if last else 1))
-            ).isoformat()
-    except ValueError:
-        pass
-    raise SortroomError(f"{str(value)!r} is not a date. Write it as 2024-03-14, 2024-03 or 2024.")
-
-
 def _query(
     text: str,
     sender: str | None = None,
@@ -66,17 +48,21 @@ def _query(
     status: str | None = None,
     since: str | date | None = None,
     until: str | date | None = None,
-    findings: Mapping[str, str | None] | None = None,
+    findings: filters.Filters | None = None,
     ids: Sequence[int] | None = None,
+    date_source: str | None = None,
 ) -> search.Query:
+    if date_source and date_source not in DATE_SOURCES:
+        raise SortroomError(f"{date_source!r} is no source of a date. They are {', '.join(DATE_SOURCES)}.")
     names = {"sender": sender, "department": department, "status": status}
     return search.Query(
         text,
         {key: name for key, name in names.items() if name},
         iso_day(since) if since else None,
         iso_day(until, last=True) if until else None,
-        findings or {},
+        filters.parse(findings or ()),
         ids,
+        date_source or None,
     )
 
 
@@ -96,7 +82,8 @@ class Index:
         status: str | None = None,
         since: str | date | None = None,
         until: str | date | None = None,
-        findings: Mapping[str, str | None] | None = None,
+        findings: filters.Filters | None = None,
+        date_source: str | None = None,
         ids: Sequence[int] | None = None,
         limit: int | None = 50,
         offset: int = 0,
@@ -104,9 +91,10 @@ class Index:
         """Documents with all these words, exact matches first; with no words, the latest `date` first.
 
         `since` and `until` include their own day, month or year. `findings` maps a key to its value,
-        or to None for any value. `limit=None` gives every result. The trash is searched only by its status.
+        or to None for any value; or it lists filters such as "total>100" and "!paid".
+        `limit=None` gives every result. The trash is searched only by its status.
         """
-        query = _query(text, sender, department, status, since, until, findings, ids)
+        query = _query(text, sender, department, status, since, until, findings, ids, date_source)
         with self.database.read() as connection:
             return list(search.run(connection, self.config.root, query, offset, limit))
 
@@ -160,6 +148,25 @@ class Index:
         )
         with self.database.read() as connection:
             return [to_finding(row) for row in connection.execute(rows)]
+
+    def values(self, ids: Sequence[int], keys: Sequence[str]) -> dict[int, dict[str, str | None]]:
+        """For each document, the correction or else the most confident finding of each key."""
+        found: dict[int, dict[str, str | None]] = {id: dict.fromkeys(keys) for id in ids}
+        f = schema.findings.c
+        rows = select(f.document_id, f.key, f.value).where(
+            (f.key + "").in_([*map(storable, keys)]), ~f.overruled
+        )
+        best_last = rows.order_by(f.analyzer == PERSON, f.confidence, f.id.desc())
+        with self.database.read() as connection:
+            for batch in batched(ids, 500, strict=False):
+                for id, key, value in connection.execute(best_last.where(f.document_id.in_(batch))):
+                    found[id][key] = value
+        return found
+
+    def records(self, found: Sequence[Document], keys: Sequence[str] = ()) -> list[dict[str, Any]]:
+        """Documents in JSON's types, with their fields and the findings with these keys."""
+        values = self.values([document.id for document in found], [*FIELDS, *keys])
+        return [(own := as_json(d)) | {k: v for k, v in values[d.id].items() if k not in own} for d in found]
 
     def _records[Record: (Event, Arrival, Link, File)](
         self, kind: type[Record], table: Table, *conditions: ColumnElement[bool]

@@ -15,6 +15,7 @@ from sortroom.index.fulltext import indexing
 from sortroom.index.schema import arrivals, chores, documents, findings, history, links, readings, senders
 from sortroom.index.search import as_filter
 from sortroom.jobs import Analysis
+from sortroom.quantities import number
 from sortroom.routing.evidence import Origin
 from sortroom.status import Status
 from sortroom.words import storable
@@ -39,6 +40,8 @@ NOT_KEYWORDS = {
     "sender_suggestion",
     OBJECTION,
     "printed_name",
+    "document_type",
+    "currency",
     "date_candidate",
     "date_doubt",
     "file_time",
@@ -104,7 +107,8 @@ def link(
     connection.execute(
         insert(links), {"document_id": document, "kind": kind, "target_id": target, "pages": pages}
     )
-    change(connection, document, {"original_id": target})
+    if kind != LinkKind.FIRST_SCAN:
+        change(connection, document, {"original_id": target})
 
 
 def _state(connection: Connection, document: int) -> Row[Any]:
@@ -176,6 +180,7 @@ def _finding_row(document: int, finding: Finding, overruled: bool) -> dict[str, 
         **box,
         "document_id": document,
         "folded": as_filter(finding.value),
+        "number": number(finding.value),
         "overruled": overruled,
     }
 
@@ -245,7 +250,9 @@ def erase(connection: Connection, document: int) -> None:
     counters.spend_ids(connection)
     counters.write(connection, counters.UNSCRUBBED, counters.read(connection, counters.UNSCRUBBED) + 1)
     other = select(links.c.target_id).where(
-        links.c.document_id == documents.c.id, links.c.target_id != document
+        links.c.document_id == documents.c.id,
+        links.c.target_id != document,
+        links.c.kind != LinkKind.FIRST_SCAN,
     )
     linked = update(documents).where(documents.c.original_id == document)
     connection.execute(linked.values(original_id=other.limit(1).scalar_subquery()))

@@ -116,7 +116,9 @@ findings = Table(
     Column("details", JSON, nullable=False),
     Column("data", LargeBinary, nullable=False),
     Column("overruled", Boolean, nullable=False, server_default=false()),
+    Column("number", Float),
     Index("ix_findings_value", "key", "folded", "document_id", "overruled"),
+    Index("ix_findings_number", "key", "number", "document_id", "overruled"),
 )
 
 history = Table(

@@ -1,7 +1,7 @@
 """Filtered and full-text search."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import batched, islice, product
@@ -11,10 +11,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from sortroom.index.documents import SELECT_DOCUMENTS, Document, to_document
+from sortroom.index.filters import Filter
 from sortroom.index.fulltext import matching, ranking, vocabulary
 from sortroom.index.fulltext.indexing import own_keywords
 from sortroom.index.fulltext.query import MOST_CHARACTERS, Term, Wanted, exactly, loosely, parse
 from sortroom.index.schema import documents, findings
+from sortroom.quantities import number
 from sortroom.status import Status
 from sortroom.words import fold, name_key, storable
 
@@ -34,19 +36,14 @@ class Query:
     """By column: sender, department, status."""
     since: str | None = None
     until: str | None = None
-    findings: Mapping[str, str | None] = field(default_factory=dict)
+    findings: Sequence[Filter] = ()
     ids: Sequence[int] | None = None
     """Only these, and in this order unless there are words to rank by."""
+    date_source: str | None = None
 
 
 def as_filter(value: str) -> str:
     return fold(storable(value)).strip()[:FOLDED_LENGTH]
-
-
-def finding_filters(typed: Iterable[str]) -> dict[str, str | None]:
-    """From texts of the form KEY or KEY=VALUE."""
-    parts = (text.partition("=") for text in typed if text.strip())
-    return {key.strip(): value if equals else None for key, equals, value in parts}
 
 
 def distinct(connection: Connection, name: str) -> list[str]:
@@ -59,20 +56,31 @@ def distinct(connection: Connection, name: str) -> list[str]:
 
 
 def _has_finding(
-    connection: Connection, key: str, value: str | None, ids: Callable[[int], ColumnElement[int]]
+    connection: Connection, wanted: Filter, ids: Callable[[int], ColumnElement[int]]
 ) -> ColumnElement[bool]:
-    holder = findings.c.document_id
-    holders = select(holder).where(findings.c.key == storable(key), ~findings.c.overruled)
-    if value is not None:
-        holders = holders.where(findings.c.folded == as_filter(value))
+    holder, key = findings.c.document_id, storable(wanted.key)
+    tests = [~findings.c.overruled, *_value_tests(wanted)]
+    holders = select(holder).where(findings.c.key == key, *tests)
     count = connection.execute(
         select(func.count()).select_from(holders.limit(FEW_FINDINGS).subquery())
     ).scalar_one()
     if count < FEW_FINDINGS:
-        return ids(count).in_(holders)
-    if value is None:  # the sum keeps the planner off the index of keys, which is not by document
-        holders = select(holder).where(findings.c.key + "" == storable(key), ~findings.c.overruled)
-    return holders.where(holder == documents.c.id).exists()
+        return documents.c.id.not_in(holders) if wanted.is_negated else ids(count).in_(holders)
+    if wanted.sign != "=":  # the sum keeps the planner off the index of keys, which is not by document
+        holders = select(holder).where(findings.c.key + "" == key, *tests)
+    exists = holders.where(holder == documents.c.id).exists()
+    return ~exists if wanted.is_negated else exists
+
+
+def _value_tests(wanted: Filter) -> list[ColumnElement[bool]]:
+    folded, value = findings.c.folded, wanted.value
+    if isinstance(value, float):
+        return [findings.c.number.bool_op(wanted.sign)(value)]
+    if wanted.key == "total" and (amount := number(value)) is not None:
+        return [folded.in_((as_filter(value), f"{amount:.2f}"))]
+    if wanted.sign in ("", "="):
+        return [folded == as_filter(value)] if wanted.sign else []
+    return [folded.like("____-__-__%"), func.substr(folded, 1, len(value)).bool_op(wanted.sign)(value)]
 
 
 def _date_range(connection: Connection, query: Query) -> tuple[str, str] | None:
@@ -90,7 +98,8 @@ def _filters(
     filters += [] if "status" in names else [documents.c.status + "" != Status.DELETED]
     filters += [documents.c.date >= query.since] if query.since else []
     filters += [documents.c.date <= query.until] if query.until else []
-    filters += [_has_finding(connection, key, value, id_column) for key, value in query.findings.items()]
+    filters += [documents.c.date_source == query.date_source] if query.date_source else []
+    filters += [_has_finding(connection, each, id_column) for each in query.findings]
     return filters + ([] if query.ids is None else [id_column(len(query.ids)).in_(query.ids)])
 
 

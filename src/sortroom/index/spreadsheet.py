@@ -4,9 +4,10 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
-from sortroom.index.documents import Document, as_json
+from sortroom.findings import FIELDS
 from sortroom.words import printable
 
 COLUMNS = [
@@ -31,7 +32,7 @@ COLUMNS = [
 
 def _cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula, also after a semicolon that it splits at."""
-    if not isinstance(value, str):
+    if not isinstance(value, str) or re.fullmatch(r"-\d+\.\d\d", value):
         return value
     return re.sub(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""", r"\1'", printable(value))
 
@@ -41,7 +42,8 @@ def _line(cells: Iterable[object]) -> bytes:
     return text.getvalue().encode()
 
 
-def lines(documents: Iterable[Document]) -> Iterator[bytes]:
-    yield codecs.BOM_UTF8 + _line(COLUMNS)  # without the mark, Excel garbles accents
-    for record in map(as_json, documents):
-        yield _line(_cell(record[column]) for column in COLUMNS)
+def lines(records: Iterable[Mapping[str, Any]], keys: Iterable[str] = ()) -> Iterator[bytes]:
+    columns = list(dict.fromkeys([*COLUMNS, *FIELDS, *keys]))
+    yield codecs.BOM_UTF8 + _line(map(_cell, columns))  # without the mark, Excel garbles accents
+    for record in records:
+        yield _line(_cell(record[column]) for column in columns)

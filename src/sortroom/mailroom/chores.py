@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
@@ -13,7 +14,7 @@ from sortroom.findings import PROBLEM, Finding
 from sortroom.index import Document, recording
 from sortroom.index.schema import chores
 from sortroom.jobs import Analysis, PluginReport
-from sortroom.mailroom import copies, learning, placing, revisiting
+from sortroom.mailroom import copies, learning, placing, rescans, revisiting
 from sortroom.mailroom.room import Mailroom
 from sortroom.status import By, Status
 from sortroom.work import tasks
@@ -83,6 +84,10 @@ def _index(room: Mailroom, chore: Chore, workers: Pool, actions: Sequence[str]) 
             recording.store_analysis(connection, document.id, analysis)
         if columns:
             recording.change(connection, document.id, columns)
+    if analysis:
+        with suppress(Changed):
+            rescans.check(room, document.id)
+    with room.index.database.write(durable=False) as connection:
         connection.execute(delete(chores).where(chores.c.id == chore.id))
         for action in following:
             recording.queue(connection, document.id, action)

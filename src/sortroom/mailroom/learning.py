@@ -6,16 +6,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sortroom.errors import SortroomError
+from sortroom.findings import DATE_KEYS, FIELDS, PERSON, Finding
 from sortroom.index import Document, changes
 from sortroom.jobs import Study
 from sortroom.mailroom import revisiting
 from sortroom.mailroom.room import Mailroom
-from sortroom.senders import Directory, Sender, editing, lessons
+from sortroom.senders import OWN, Directory, Sender, editing, lessons
 from sortroom.words import name_key
 from sortroom.work import tasks
 
 log = logging.getLogger("sortroom")
 CHORE = "a lesson"
+NOBODY = "Corrections"  # under the user's own, it holds what scans with no sender have taught
 ENOUGH = 3  # lessons, after which a scan that is recognised beyond doubt adds none
 
 
@@ -41,6 +43,29 @@ def answer(room: Mailroom, document: Document, name: str, department: str) -> An
         log.info("document %d teaches nothing: %s", document.id, error)
         return None
     return Answer(name, department, document.sha256, found)
+
+
+def corrected(room: Mailroom, document: Document, correction: Finding) -> list[Answer]:
+    """What a document teaches with one more value corrected. Its sender is not thereby confirmed."""
+    job = revisiting.job_for(room, document)
+    if correction.key not in {*FIELDS, *(f.key for f in job.known if f.analyzer != PERSON)} - {*DATE_KEYS}:
+        return []  # no learner has to do with it, so no worker need start
+    kept = (f for f in job.known if f.analyzer == PERSON and f.key != correction.key)
+    job, sender = replace(job, known=(correction, *kept)), room.directory.named(document.sender or "")
+    name, department = (sender.name, sender.department) if sender else (NOBODY, OWN)
+    try:
+        found = room.workers.call(tasks.study_corrections, job)
+    except SortroomError as error:
+        log.info("document %d teaches nothing: %s", document.id, error)
+        return []
+    if not found.content:
+        return []
+    earlier = [
+        p for p in (sender.lessons if sender else ()) if document.sha256.startswith(lessons.source_of(p))
+    ]
+    before = lessons.content_of(max(earlier)) if earlier else lessons.Content()
+    content = before.model_copy(update={"knowledge": before.knowledge | found.content.knowledge})
+    return [Answer(name, department, document.sha256, Study(None, content))]
 
 
 def confirmed(room: Mailroom, named: Sequence[tuple[Document, str, str]]) -> list[Answer]:
@@ -118,7 +143,7 @@ class Plan:
             if study.cutout:
                 editing.add_sample(sender, study.cutout.png, answer.digest)
             if name and study.content:
-                sample = study.cutout and editing.sample_name(study.cutout.png)
+                sample = editing.sample_name(study.cutout.png) if study.cutout else study.content.sample
                 content = study.content.model_copy(update={"sample": sample})
                 editing.add_lesson(sender, name, content, room.config.database_rights)
         if self.answers:

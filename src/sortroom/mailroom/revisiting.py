@@ -18,7 +18,7 @@ from sortroom.names import is_named
 from sortroom.status import By, Status
 from sortroom.work.pool import Pool
 
-NOT_BY_FINDINGS = (By.PERSON, By.SPLITTING, By.READING, By.RECOVERY, By.IMPORT)
+NOT_BY_FINDINGS = (By.PERSON, By.SPLITTING, By.READING, By.RECOVERY, By.IMPORT, By.RESCAN)
 """Decisions that no new finding may overturn."""
 
 

@@ -15,6 +15,7 @@ from sortroom.mailroom import Mailroom, learning, placing
 from sortroom.mailroom.learning import Answer
 from sortroom.names import require_folder_name
 from sortroom.operations.acting import Change, User, chosen, department_named, recorded, report
+from sortroom.quantities import number
 from sortroom.routing.decision import Decision
 from sortroom.routing.evidence import ORIGIN_KEYS, Evidence
 from sortroom.status import By, Status
@@ -88,6 +89,8 @@ def set_value(room: Mailroom, user: User, id: int, key: str, value: str) -> Chan
     answers = learning.confirmed(
         room, [(document, value, home)] if key == "sender" and value and home else []
     )
+    if key != "sender":
+        answers = learning.corrected(room, document, as_finding(key, entered(value, user.name)))
     with room.turn():
         [document] = chosen(room, id, MOVABLE)
         corrections, before = _entered(user, key, value), placing.evidence_of(room, document)
@@ -117,7 +120,11 @@ def _checked(room: Mailroom, key: str, value: str) -> tuple[str, str]:
         raise SortroomError(
             f"A key has 1 to {LONGEST_KEY} characters and no `=`, and a value at most {LONGEST_VALUE:,}."
         )
-    if value and key in DATE_KEYS:
+    if value and key == "total":
+        if (amount := number(value)) is None:
+            raise SortroomError(f"{value!r} is not a clear amount. Write it as 1234.50.")
+        value = f"{amount:.2f}"
+    if value and key in (*DATE_KEYS, "due_date"):
         try:
             value = date.fromisoformat(value).isoformat()
         except ValueError:

@@ -43,7 +43,11 @@ def _retriable(room: Mailroom, status: str | None) -> list[Document]:
     found = room.index.with_status(*([Status(status)] if status else [Status.FAILED, Status.REVIEW]))
     # Filing a torn scan, or one that may have been delivered, takes a person who names it.
     free = (d for d in found if d.decided_by != By.PERSON)
-    sure = (d for d in free if d.status == Status.FAILED or d.decided_by not in (By.READING, By.RECOVERY))
+    sure = (
+        d
+        for d in free
+        if d.status == Status.FAILED or d.decided_by not in (By.READING, By.RECOVERY, By.RESCAN)
+    )
     return [document for document in sure if document.path.exists() or stacks.is_uncut(room, document)]
 
 

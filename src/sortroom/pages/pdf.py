@@ -29,6 +29,7 @@ from sortroom.pages import (
     wholeness,
     xfa,
 )
+from sortroom.pages.einvoice import EInvoice
 from sortroom.pages.enclosures import Enclosure
 from sortroom.pages.page import PIXEL_BUDGET, paper_size
 
@@ -156,6 +157,13 @@ class PdfSource:
         from sortroom.pages import portfolio
 
         return [] if (pdf := self._structure()) is None else portfolio.files(pdf)
+
+    def einvoice(self) -> EInvoice | None:
+        if not self._document.count_attachments() or (pdf := self._structure()) is None:
+            return None
+        from sortroom.pages import portfolio
+
+        return portfolio.embedded_invoice(pdf)
 
     def obstacle(self) -> str | None:
         return xfa.REASON if xfa.is_dynamic(self._document) else None

@@ -1,11 +1,14 @@
-"""The files of a PDF portfolio, whose own page is only a cover. PDFium cannot tell one from a plain PDF."""
+"""The files inside a PDF: those of a portfolio, whose own page is only a cover, and an invoice's data."""
 
+import io
+from contextlib import suppress
 from functools import partial
 
 import pikepdf
 
 from sortroom import memory
 from sortroom.errors import UnreadableScan
+from sortroom.pages import einvoice
 from sortroom.pages.enclosures import Enclosure
 
 UNPACKED_BYTES = 200_000_000  # of one file: the decoder holds it twice, within a worker's usual memory
@@ -15,8 +18,20 @@ DAMAGE = (pikepdf.PikepdfError, AttributeError, KeyError, RuntimeError, TypeErro
 
 def files(pdf: pikepdf.Pdf) -> list[Enclosure]:
     """Empty unless it is a portfolio: an ordinary attachment is not part of the document."""
-    if "/Collection" not in pdf.Root:
-        return []
+    return _attached(pdf) if "/Collection" in pdf.Root else []
+
+
+def embedded_invoice(pdf: pikepdf.Pdf) -> einvoice.EInvoice | None:
+    """If it is damaged, the print is read."""
+    for each in _attached(pdf):
+        if each.name.lower() in einvoice.EMBEDDED_NAMES:
+            with suppress(UnreadableScan):
+                if einvoice.is_einvoice(file := io.BytesIO(each.unpack(einvoice.MOST_BYTES))):
+                    return einvoice.read(file)
+    return None
+
+
+def _attached(pdf: pikepdf.Pdf) -> list[Enclosure]:
     try:
         listed = list(pikepdf.NameTree(pdf.Root.Names.EmbeddedFiles).items())
     except DAMAGE:

@@ -134,6 +134,9 @@ class RasterSource:
     def enclosures(self) -> list[Enclosure]:
         return []
 
+    def einvoice(self) -> None:
+        return None
+
     def obstacle(self) -> None:
         return None
 

@@ -3,7 +3,7 @@
 import copy
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -11,6 +11,7 @@ from sortroom.config import Config
 from sortroom.engines.engine import ocr_engine
 from sortroom.findings import Finding, best, full_text
 from sortroom.pages import limits, signatures
+from sortroom.pages.einvoice import EInvoice
 from sortroom.pages.enclosures import Enclosure, Portfolio
 from sortroom.pages.page import Page, Source
 
@@ -24,6 +25,8 @@ class CheckedSource(Source, Protocol):
     def enclosures(self) -> list[Enclosure]:
         """The files of a portfolio."""
 
+    def einvoice(self) -> EInvoice | None: ...
+
     def obstacle(self) -> str | None:
         """Why the pages do not show what the file says, so that a person must open it."""
 
@@ -34,7 +37,7 @@ class Scan:
     def __init__(self, path: Path, source: CheckedSource, config: Config) -> None:
         self.path = path
         self.kind = source.kind
-        """PDF, TIFF, JPEG, PNG, WEBP, BMP, GIF or HEIF."""
+        """PDF, TIFF, JPEG, PNG, WEBP, BMP, GIF, HEIF or XML."""
         ocr = cache(lambda: ocr_engine(config))
         self.pages = tuple(Page(source, index + 1, self._use, ocr) for index in range(len(source)))
         self.findings: list[Finding] = []
@@ -68,10 +71,15 @@ class Scan:
     def enclosures(self) -> list[Enclosure]:
         return self._source.enclosures()
 
+    @cached_property
+    def einvoice(self) -> EInvoice | None:
+        """The structured invoice that the file is, or that a PDF carries."""
+        return self._source.einvoice()
+
     @property
     def is_cover(self) -> bool:
         """Whether the pages only stand in for the contents, so that they can be neither cut nor compared."""
-        return bool(self.obstacle or self.enclosures)
+        return bool(self.obstacle or self.enclosures or self.einvoice)
 
     def portfolio(self) -> Iterator[Finding]:
         """For a PDF portfolio: the text of each page of its files, and a problem for each that is unread."""
@@ -131,6 +139,10 @@ def open_scan(path: str | Path, config: Config | None = None) -> Scan:
     limits.check_size(Path(path), config.limits)
     with open(path, "rb") as file:
         kind = signatures.kind_of(file)
+    if kind == "XML":
+        from sortroom.pages.typeset import XmlSource
+
+        return Scan(Path(path), XmlSource(Path(path), config), config)
     if kind == "PDF":
         from sortroom.pages.pdf import PdfSource
 

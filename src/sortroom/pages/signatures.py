@@ -5,7 +5,7 @@ import tarfile
 from typing import BinaryIO
 
 from sortroom.errors import IncompleteScan, UnknownStart, UnreadableScan, UnwrittenStart
-from sortroom.pages import wholeness
+from sortroom.pages import einvoice, wholeness
 
 HEADER_BYTES = 1024  # within which PDF readers look for the header
 SHORTEST_START = 16  # bytes: fewer, or this many zeros, say nothing yet
@@ -29,14 +29,15 @@ CONTAINERS = {  # each can hold a PDF byte for byte
     "an e-mail": rb"(?i)(\xef\xbb\xbf)?(from [^\n]*\n)?([\w-]+:[^\n]*\n([ \t][^\n]*\n)*)*"
     rb"(from|to|subject|received|return-path|delivered-to|message-id|mime-version):",
 }
-NOT_A_SCAN = f"not a scan: the formats are {', '.join(sorted(SCANS))}"
+NOT_A_SCAN = f"not a scan: the formats are {', '.join(sorted(SCANS))} and e-invoices in XML"
+XML_START = rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<"
 PDF_START = re.compile(rb"%PDF-\d\.\d(\s*(\0|\Z)|[^\r\n]{0,80}[\r\n]\s*(%|\d+\s+\d+\s+obj))")
 JOINED_PDF = re.compile(rb"%%EOF[\s\0]*%PDF-\d")
 PRINT_JOB_END = re.compile(rb"(\x1b%-12345X|\x1bE|@PJL[^\n]*|[\s\0\x04\x1a])*+")
 
 
 def kind_of(file: BinaryIO) -> str:
-    """A key of SCANS. Raises UnreadableScan for any other file."""
+    """A key of SCANS, or XML. Raises UnreadableScan for any other file."""
     header = file.read(HEADER_BYTES)
     if not header:
         raise IncompleteScan("the file is empty")
@@ -47,6 +48,8 @@ def kind_of(file: BinaryIO) -> str:
         raise UnreadableScan("the file is several PDFs joined end to end: put each in the inbox by itself")
     if kind:
         return kind
+    if re.match(XML_START, header) and einvoice.is_einvoice(file):
+        return "XML"
     if start := PDF_START.search(header):
         _require_lone_pdf(file, start.start())
         return "PDF"

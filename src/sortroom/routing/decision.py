@@ -11,6 +11,8 @@ from sortroom.routing import rules
 from sortroom.routing.evidence import Doubt, Evidence
 from sortroom.status import FOLDERS, By, Status
 
+ARRIVED = "-arrived"  # after a date in a name, so that it does not pass for the document's own
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -59,7 +61,7 @@ def _by_rules(evidence: Evidence, ordered: tuple[Rule, ...], *, origin_only: boo
     for number, rule in enumerate(ordered, 1):
         title = f"rule {number}" + (f" ({rule.name})" if rule.name else "")
         try:
-            why = rules.why_it_matches(rule, evidence)
+            why = rules.why_it_matches(rule.when, evidence)
         except Doubt as doubt:
             return Decision(Status.REVIEW, f"{title} could not be checked: {doubt}", title)
         if why is not None and origin_only and rules.finding_keys(rule):
@@ -132,9 +134,10 @@ def destination(decision: Decision, evidence: Evidence, config: Config) -> Path:
         found = evidence.best(key)
         return found.value if found else ""
 
-    date = evidence.date()[0]
+    date, source = evidence.date()
     values = {
-        "date": date,
+        "date": date + ARRIVED * (source == "arrival"),
+        "date_source": source,
         "year": date[:4],
         "month": date[5:7],
         "day": date[8:],

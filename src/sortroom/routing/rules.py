@@ -1,8 +1,12 @@
 """Whether a rule from config.yaml matches a scan, and why."""
 
 import re
+from collections.abc import Callable, Sequence
+from datetime import date
+from functools import partial
 
-from sortroom.config import Condition, Rule
+from sortroom.config import Condition, Rule, When
+from sortroom.quantities import readings
 from sortroom.routing.evidence import ORIGIN_KEYS, Doubt, Evidence
 from sortroom.words import fold, phrase_pattern, words
 
@@ -10,24 +14,45 @@ CHEAP_KEYS = (*ORIGIN_KEYS, "sender")
 
 
 def finding_keys(rule: Rule) -> set[str]:
-    return {"text" if key == "words" else key for key in rule.when if key not in ORIGIN_KEYS}
+    return {"text" if key == "words" else key for key, _ in rule.when.every if key not in ORIGIN_KEYS}
 
 
-def why_it_matches(rule: Rule, evidence: Evidence) -> str | None:
+def why_it_matches(when: When, evidence: Evidence) -> str | None:
     """None if it does not. Raises Doubt only if the answer hangs on a condition that cannot be tested."""
-    reasons, doubt = [], None
-    for key in sorted(rule.when, key=lambda key: key not in CHEAP_KEYS):  # a miss here spares the OCR
+    cheap_first = sorted(when.conditions, key=lambda key: key not in CHEAP_KEYS)  # a miss here spares the OCR
+    tests = [partial(_test, key, when.conditions[key]) for key in cheap_first]
+    tests += [partial(_any, when.any)] if when.any else []
+    tests += [partial(_not, when.unless)] if when.unless else []
+    reasons = _until(tests, evidence, holds=False)
+    return None if None in reasons else " and ".join(filter(None, reasons))
+
+
+def _any(alternatives: tuple[When, ...], evidence: Evidence) -> str | None:
+    return _until([partial(why_it_matches, each) for each in alternatives], evidence, holds=True)[-1]
+
+
+def _not(when: When, evidence: Evidence) -> str | None:
+    if why_it_matches(when, evidence) is None:
+        return f"the exception for {', '.join(dict(when.every))} does not apply"
+    return None
+
+
+def _until(
+    tests: Sequence[Callable[[Evidence], str | None]], evidence: Evidence, *, holds: bool
+) -> list[str | None]:
+    """The tests' answers, up to the first that settles the matter."""
+    answers, doubt = [], None
+    for test in tests:
         try:
-            reason = _test(key, rule.when[key], evidence)
+            answers.append(test(evidence))
         except Doubt as error:
             doubt = error
             continue
-        if reason is None:
-            return None
-        reasons.append(reason)
+        if (answers[-1] is not None) == holds:
+            return answers
     if doubt:
         raise doubt
-    return " and ".join(reasons)
+    return answers
 
 
 def _test(key: str, condition: Condition, evidence: Evidence) -> str | None:
@@ -66,20 +91,16 @@ def _matches(pattern: re.Pattern[str], value: str, seconds: float) -> bool:
 
 
 def _in_range(value: str, condition: Condition) -> bool:
-    low, high = condition.more_than, condition.less_than
-    answers = {(low is None or n > low) and (high is None or n < high) for n in _readings(value)}
+    bounds = condition.more_than, condition.less_than
+    low, high = (bound.toordinal() if isinstance(bound, date) else bound for bound in bounds)
+    if any(isinstance(bound, date) for bound in bounds):
+        try:
+            numbers = {float(date.fromisoformat(value[:10]).toordinal())}
+        except ValueError:
+            raise Doubt(f"{value[:80]!r} is not a date") from None
+    else:
+        numbers = readings(value)
+    answers = {(low is None or n > low) and (high is None or n < high) for n in numbers}
     if len(answers) != 1:
         raise Doubt(f"{value[:80]!r} is {'an ambiguous' if answers else 'not a'} number")
     return answers.pop()
-
-
-def _readings(value: str) -> set[float]:
-    """The numbers that a value can mean, with a point or a comma for decimals: 1,250 has two."""
-    digits = re.fullmatch(r"[^\d.,-]*(-?)[^\d.,-]*(\d[\d.,]*)[^\d-]*", re.sub(r"[\s'’]", "", value))
-    if not digits:
-        return set()
-    return {
-        float(digits[1] + digits[2].replace(group, "").replace(decimal, "."))
-        for group, decimal in (",.", ".,")
-        if re.fullmatch(rf"(\d+|[1-9]\d{{0,2}}([{group}]\d{{3}})+)([{decimal}]\d*)?", digits[2])
-    }

@@ -30,7 +30,7 @@ def write(scan: Scan, config: Config, target: Path) -> None:
             for page, sheet in zip(scan.pages, pdf.pages, strict=True):
                 scan.on_page(page.number)
                 with suppress(UnreadableScan):  # a damaged page has no text, here as in the index
-                    _finish(page, pdf, sheet, font, is_picture=scan.kind != "PDF")
+                    _finish(page, pdf, sheet, font, is_picture=scan.kind not in ("PDF", "XML"))
             font.finish()
             saving.save(pdf, target)
     except pikepdf.PdfError as error:
@@ -40,7 +40,10 @@ def write(scan: Scan, config: Config, target: Path) -> None:
 @contextmanager
 def _as_pdf(scan: Scan, config: Config) -> Iterator[BinaryIO]:
     with scan.path.open("rb") if scan.kind == "PDF" else tempfile.TemporaryFile() as file:
-        if scan.kind != "PDF":
+        if scan.kind == "XML":
+            file.write(scan.extract([page.number for page in scan.pages]))
+            file.flush()
+        elif scan.kind != "PDF":
             wrapping.wrap(scan, config.limits, file)
         yield file
 

@@ -3,10 +3,13 @@
 import errno
 import json
 import math
-from collections.abc import Callable, Iterable
+import zlib
+from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from datetime import date
 from typing import Any
+
+from pydantic import BaseModel
 
 from sortroom.findings import DATE_KEYS, OBJECTION, PROBLEM, Box, Finding, standing
 from sortroom.jobs import FAILED, READING, Job
@@ -29,6 +32,20 @@ def plain(value: Any) -> Any:
     """In JSON's types. NumPy's numbers and arrays have `tolist`."""
     text = json.dumps(value, default=lambda odd: odd.tolist() if hasattr(odd, "tolist") else str(odd))
     return json.loads(text, parse_constant=lambda _: None)
+
+
+def edition(author: Analyzer | Router) -> str:
+    """Its version, with a checksum of the settings that it runs under, unless those are the defaults."""
+    own = author.settings.model_dump(exclude_defaults=True) if isinstance(author.settings, BaseModel) else {}
+    followed = {
+        key: value for key in getattr(author, "follows", ()) if (value := getattr(author.config, key))
+    }
+    text = json.dumps(
+        [own, followed],
+        sort_keys=True,
+        default=lambda odd: sorted(map(str, odd)) if isinstance(odd, Set) else str(odd),
+    )
+    return f"{author.version}+{zlib.crc32(text.encode()):08x}" if own or followed else str(author.version)
 
 
 def _checked(finding: Finding, author: Analyzer | Router) -> Finding:
@@ -109,9 +126,13 @@ class Examination:
             for each in (self._job.known, self._scan.findings)
         )
         return (
-            self._job.done.get(analyzer.name) in (str(analyzer.version), FAILED)
+            self._job.done.get(analyzer.name) in (edition(analyzer), FAILED)
             and sorted(before) == sorted(now)
-            and not (self._job.recheck and isinstance(analyzer, LogoAnalyzer | Learner))
+            and not (
+                self._job.recheck
+                and isinstance(analyzer, LogoAnalyzer | Learner)
+                and "sender" in analyzer.provides
+            )
         )
 
     def _findings_of(self, analyzer: Analyzer) -> Iterable[Finding]:
@@ -144,7 +165,7 @@ class Examination:
                 raise Doubt(self._job.skip[author.name])
             for key in author.needs:
                 self.evidence.values(key)
-            self._store(author.name, str(author.version), [_checked(finding, author) for finding in work()])
+            self._store(author.name, edition(author), [_checked(finding, author) for finding in work()])
         except (Exception, SystemExit) as error:
             if isinstance(error, OSError) and error.errno in DISK_FAULTS:
                 raise

@@ -1,14 +1,15 @@
 """What a scan teaches, once a person has named its sender."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
+from typing import Any
 
 from sortroom.errors import SortroomError, UnreadableScan
-from sortroom.findings import OBJECTION, WHOLE, Box, Finding
+from sortroom.findings import OBJECTION, PERSON, WHOLE, Box, Finding
 from sortroom.jobs import Job, Study
 from sortroom.pages import Scan
-from sortroom.plugin import Cutout
+from sortroom.plugin import Cutout, Learner
 from sortroom.senders import OWN
 from sortroom.senders.lessons import Content
 from sortroom.words import name_key
@@ -27,13 +28,9 @@ def study(
     is_picture = cutout and not box and cutout.box == WHOLE and not is_mail
     if is_picture or (box and department == OWN):  # the page around one's own logo may be anybody's
         return Study(cutout, rival=rival)
-    examination = Examination(toolkit, scan, replace(job, known=(), done={}))
+    examination = Examination(toolkit, scan, replace(job, known=_corrections(job), done={}))
     named = examination.evidence.senders()
-    studied = {}
-    for learner in toolkit.learners():
-        toolkit.step(f"analyzer {learner.name}")
-        studied[learner.name] = plain(learner.study(scan, box))
-    knowledge = {name: each for name, each in studied.items() if each is not None}
+    knowledge = _knowledge(toolkit, toolkit.learners(), scan, box)
     shares = tuple(_shares(toolkit, scan.findings, sender, box))
     if not cutout and not knowledge:
         raise SortroomError(f"{refusal} Nor does it have a letterhead that can be read.")
@@ -43,6 +40,28 @@ def study(
     is_known = [name_key(f.value) for f in named] == [name_key(sender)] and not scan.best(OBJECTION)
     content = Content(knowledge=knowledge, is_boxed=bool(box), shares=shares)
     return Study(cutout, content, is_known and sure >= knowledge.keys() and not (box or shares), rival)
+
+
+def study_corrections(toolkit: Toolkit, scan: Scan, job: Job) -> Study:
+    """For a scan whose sender no person has confirmed: only what its corrected values teach."""
+    scan.findings[:] = _corrections(job)
+    keys = {finding.key for finding in scan.findings}
+    learners = (learner for learner in toolkit.learners() if keys.intersection(learner.provides))
+    return Study(
+        None, Content(knowledge=known) if (known := _knowledge(toolkit, learners, scan, None)) else None
+    )
+
+
+def _corrections(job: Job) -> tuple[Finding, ...]:
+    return tuple(f for f in job.known if f.analyzer == PERSON and f.key != "sender")
+
+
+def _knowledge(toolkit: Toolkit, learners: Iterable[Learner], scan: Scan, box: Box | None) -> dict[str, Any]:
+    studied = {}
+    for learner in learners:
+        toolkit.step(f"analyzer {learner.name}")
+        studied[learner.name] = plain(learner.study(scan, box))
+    return {name: each for name, each in studied.items() if each is not None}
 
 
 def _cut(toolkit: Toolkit, scan: Scan, box: Box | None) -> tuple[Cutout | None, str]:

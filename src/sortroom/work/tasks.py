@@ -141,6 +141,14 @@ def study(toolkit: Toolkit, job: Job, sender: str, department: str, box: Box | N
         return studying.study(toolkit, scan, job, sender, department, box, is_mail)
 
 
+def study_corrections(toolkit: Toolkit, job: Job) -> Study:
+    from sortroom.work import studying
+
+    with _open(toolkit, job.path) as scan:
+        scan.recall(job.readings)
+        return studying.study_corrections(toolkit, scan, job)
+
+
 def _marks(toolkit: Toolkit, keys: list[str], condition: ColumnElement[bool]) -> Iterator[Mark]:
     """Read here, since there can be too many to send."""
     from sortroom.index import Index

@@ -1,7 +1,9 @@
-"""The vocabulary, and PostgreSQL's tokens as Sortroom cuts them. Opening the index then fills both."""
+"""Findings as numbers; the vocabulary and PostgreSQL's tokens, which opening the index then fills."""
 
 import sqlalchemy as sa
 from alembic import op
+
+from sortroom.quantities import number
 
 revision = "0003"
 down_revision = "0002"
@@ -23,6 +25,17 @@ LESSONS = """INSERT INTO chores (document_id, action, attempts, due_at)
     ) AS confirmed WHERE age <= 3"""
 
 
+def _add_numbers() -> None:
+    op.add_column("findings", sa.Column("number", sa.Float))
+    connection, last = op.get_bind(), 0
+    batch = sa.text("SELECT id, value FROM findings WHERE id > :last ORDER BY id LIMIT 50000")
+    while rows := connection.execute(batch, {"last": last}).all():
+        last = rows[-1].id
+        if found := [{"id": id, "number": n} for id, value in rows if (n := number(value)) is not None]:
+            connection.execute(sa.text("UPDATE findings SET number = :number WHERE id = :id"), found)
+    op.create_index("ix_findings_number", "findings", ["key", "number", "document_id", "overruled"])
+
+
 def upgrade() -> None:
     bytewise = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
     op.create_table(
@@ -34,5 +47,6 @@ def upgrade() -> None:
     )
     op.create_index("ix_files_role", "files", ["role"])
     op.execute(LESSONS)
+    _add_numbers()
     for statement in POSTGRESQL if op.get_bind().dialect.name == "postgresql" else ():
         op.execute(statement)
