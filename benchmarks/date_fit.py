@@ -5,7 +5,6 @@
 No date is labelled: a phrase counts as one if the page's full text has its date there.
 """
 
-import argparse
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -40,9 +39,8 @@ def phrases(path: Path) -> list[tuple[Cues, Cues, bool]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = fitting.parser(__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--write", action="store_true", help="replace the shipped numbers")
     options = parser.parse_args()
     rows = labels(options.folder)
     with ProcessPoolExecutor() as pool:

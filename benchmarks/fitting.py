@@ -1,5 +1,6 @@
 """What the scripts that fit shipped numbers share."""
 
+import argparse
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
@@ -11,6 +12,12 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 Example = tuple[Mapping[str, float], float, float]  # cues, label, weight
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    made = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    made.add_argument("--write", action="store_true", help="replace the shipped numbers")
+    return made
 
 
 def is_set_aside(group: str) -> bool:

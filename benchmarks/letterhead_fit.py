@@ -6,7 +6,6 @@ A term is its sender's own if it recurs on that sender's pages and on no other's
 Pairs of pages come from replays of each set, in which a sender's first page and a few later ones are taught.
 """
 
-import argparse
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -104,10 +103,9 @@ def seen(pages: list[Known]) -> list[Page]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = fitting.parser(__doc__)
     parser.add_argument("cache", type=Path)
     parser.add_argument("folders", type=Path, nargs="+")
-    parser.add_argument("--write", action="store_true", help="replace the shipped numbers")
     options = parser.parse_args()
     sets = {folder: seen(pages_of(folder, options.cache)) for folder in options.folders}
     tuning = [[[page for page in pages if not page[0].is_set_aside]] for pages in sets.values()]

@@ -5,7 +5,6 @@
 Examples are the boxed logos of `letters` and `receipts`, and `colour-logos` printed on letters with none.
 """
 
-import argparse
 import random
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -105,9 +104,8 @@ def report(every: list[Sheet], weights: dict[str, float]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = fitting.parser(__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--write", action="store_true", help="replace the shipped numbers")
     options = parser.parse_args()
     sets = sheets(options.data)
     weights = fitting.logistic(fitting.balanced([examples(each) for each in sets.values()]), PENALTY)

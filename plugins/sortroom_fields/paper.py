@@ -53,8 +53,7 @@ class Value:
 
     @cached_property
     def box(self) -> Box:
-        box, step = self.line.box, self.line.box.width / len(self.line.text)
-        return Box(box.x + step * self.start, box.y, step * (self.end - self.start), box.height)
+        return self.line.box_of(self.start, self.end)
 
     @cached_property
     def label(self) -> str:

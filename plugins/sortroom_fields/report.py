@@ -41,7 +41,7 @@ def _printed(
     taught: dict[str, Value | str | None] = {
         key: learning.placed(key, sheets, order, own) for key in learning.PLACED
     }
-    taught["document_type"] = learning.kind(sheets[0], own, every)
+    taught["document_type"] = learning.kind(sheets[0], own, every) if every else None
     yield from (finding(key, value, TAUGHT) for key, value in taught.items() if value)
     title = kinds.kind(sheets[0], {lesson["type"]["is"] for lesson in every})
     name = str(taught["document_type"] or (title if isinstance(title, str) else title.text))

@@ -107,6 +107,11 @@ class Line:
         around = Box(x, y, max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
         return cls(" ".join(texts), around, sum(confidences) / len(words), tuple(words), turns)
 
+    def box_of(self, start: int, end: int) -> Box:
+        """Where `text[start:end]` lies, by its share of the characters."""
+        step = self.box.width / len(self.text)
+        return Box(self.box.x + step * start, self.box.y, step * (end - start), self.box.height)
+
     def moved(self, move: Callable[[Box], Box], turns: int = 0) -> Line:
         """The same with every box mapped to another picture, which lies so many quarter turns further."""
         words = tuple(Word(word.text, move(word.box), word.confidence) for word in self.words)

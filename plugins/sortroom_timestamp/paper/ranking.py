@@ -50,9 +50,7 @@ class Candidate:
 
     @property
     def box(self) -> Box:
-        """The part of the line that the date takes up, by its share of the characters."""
-        box, step = self.line.box, self.line.box.width / len(self.line.text)
-        return Box(box.x + step * self.written.start, box.y, step * len(self.written.text), box.height)
+        return self.line.box_of(self.written.start, self.written.end)
 
 
 def rank(lines: Sequence[Line], grammar: Grammar, *, is_slip: bool) -> list[Candidate]:

@@ -60,9 +60,7 @@ def corrected(room: Mailroom, document: Document, correction: Finding) -> list[A
         return []
     if not found.content:
         return []
-    earlier = [
-        p for p in (sender.lessons if sender else ()) if document.sha256.startswith(lessons.source_of(p))
-    ]
+    earlier = editing.lessons_from(sender, [document.sha256]) if sender else []
     before = lessons.content_of(max(earlier)) if earlier else lessons.Content()
     content = before.model_copy(update={"knowledge": before.knowledge | found.content.knowledge})
     return [Answer(name, department, document.sha256, Study(None, content))]

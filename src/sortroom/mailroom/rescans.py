@@ -1,7 +1,6 @@
 """The same paper scanned twice. Its bytes differ, but it could be paid twice."""
 
 import re
-from dataclasses import replace
 
 from sqlalchemy import select
 
@@ -74,8 +73,9 @@ def _send_back(room: Mailroom, first: int, later: int) -> None:
             if not (room.has_file(document) and room.index.find(first)):
                 return
             reason = f"it looks like a second scan of document {first}, with the same total and figures"
-            decision = Decision(Status.REVIEW, reason, By.RESCAN)
-            decision = replace(decision, sender=document.sender, confidence=document.confidence)
+            decision = Decision(
+                Status.REVIEW, reason, By.RESCAN, sender=document.sender, confidence=document.confidence
+            )
             place = placing.placement(room, decision, placing.evidence_of(room, document))
             placing.put(room, document, place.target, Outcome(Status.REVIEW, By.RESCAN, place.columns))
             with room.index.database.write() as connection:

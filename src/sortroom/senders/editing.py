@@ -129,18 +129,18 @@ def remove_samples(sender: Sender, names: Collection[str]) -> None:
     _announce(sender)
 
 
-def _lessons_from(sender: Sender, files: Collection[str]) -> list[Path]:
+def lessons_from(sender: Sender, files: Collection[str]) -> list[Path]:
     return [path for path in sender.lessons if any(file.startswith(source_of(path)) for file in files)]
 
 
 def has_learnt_from(sender: Sender, files: Collection[str]) -> bool:
     sources = (source for each in sender.record.sources.values() for source in each)
-    return any(source in files for source in sources) or bool(_lessons_from(sender, files))
+    return any(source in files for source in sources) or bool(lessons_from(sender, files))
 
 
 def unlearn(sender: Sender, files: Collection[str]) -> list[str]:
     """Remove and return the lessons of the files with these hashes, and the samples cut from them alone."""
-    remove_lessons(taught := _lessons_from(sender, files))
+    remove_lessons(taught := lessons_from(sender, files))
     sources = {name: tuple(s for s in each if s not in files) for name, each in sender.record.sources.items()}
     alone = [name for name, each in sources.items() if not each]
     remove_samples(Sender(sender.record.model_copy(update={"sources": sources}), sender.folders), alone)
