@@ -12,6 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 Example = tuple[Mapping[str, float], float, float]  # cues, label, weight
+Bounds = tuple[float | None, float | None]
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -31,7 +32,9 @@ def balanced(sets: Sequence[Sequence[Example]]) -> list[Example]:
     return [(c, label, w / total) for each, total in zip(sets, totals, strict=True) for c, label, w in each]
 
 
-def coefficients(x: np.ndarray, y: np.ndarray, weights: np.ndarray, penalty: float) -> np.ndarray:
+def coefficients(
+    x: np.ndarray, y: np.ndarray, weights: np.ndarray, penalty: float, bounds: Sequence[Bounds] | None = None
+) -> np.ndarray:
     """Logistic regression. All columns but the first, the bias, are held towards zero."""
     w = weights / weights.sum()
 
@@ -40,7 +43,7 @@ def coefficients(x: np.ndarray, y: np.ndarray, weights: np.ndarray, penalty: flo
         value = w @ (np.logaddexp(0, z) - y * z) + penalty * held @ held / 2
         return value, x.T @ (w * (expit(z) - y)) + penalty * held
 
-    return minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B").x
+    return minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B", bounds=bounds).x
 
 
 def table(examples: Sequence[Example]) -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
@@ -50,9 +53,12 @@ def table(examples: Sequence[Example]) -> tuple[list[str], np.ndarray, np.ndarra
     return names, x, *(np.array([example[n] for example in examples], float) for n in (1, 2))
 
 
-def logistic(examples: Sequence[Example], penalty: float = 1e-4) -> dict[str, float]:
+def logistic(
+    examples: Sequence[Example], penalty: float = 1e-4, bounds: Mapping[str, Bounds] | None = None
+) -> dict[str, float]:
     names, *arrays = table(examples)
-    return dict(zip(names, coefficients(*arrays, penalty).round(3).tolist(), strict=True))
+    limits = [(bounds or {}).get(name, (None, None)) for name in names]
+    return dict(zip(names, coefficients(*arrays, penalty, limits).round(3).tolist(), strict=True))
 
 
 def ship(numbers: object, package: ModuleType, name: str) -> None:

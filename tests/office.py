@@ -22,6 +22,7 @@ BUILT_INS = (
     "logo",
     "letterhead",
     "imprint",
+    "mixed",
     "timestamp",
     "paper_stamps",
     "file_dates",

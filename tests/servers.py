@@ -1,6 +1,8 @@
-"""Redis and PostgreSQL of the tests' own, on loopback."""
+"""Redis, PostgreSQL and Dovecot of the tests' own, on loopback."""
 
+import grp
 import os
+import pwd
 import shutil
 import socket
 import subprocess
@@ -87,3 +89,86 @@ def postgresql():
             yield f"postgresql://sortroom@127.0.0.1:{port}"
         finally:
             run("pg_ctl", "-m", "immediate", "stop")
+
+
+DOVECOT = """
+base_dir = {folder}/run
+state_dir = {folder}/run
+log_path = {folder}/log
+protocols = imap
+listen = 127.0.0.1
+ssl = required
+ssl_cert = <{folder}/imap.pem
+ssl_key = <{folder}/imap.key
+auth_mechanisms = plain xoauth2
+auth_failure_delay = 0
+mail_location = maildir:{folder}/mail/%u
+mail_fsync = never
+mailbox_idle_check_interval = 1s
+first_valid_uid = 1
+first_valid_gid = 0
+default_internal_user = {user}
+default_internal_group = {group}
+default_login_user = {user}
+passdb {{
+  driver = static
+  args = password={password}
+}}
+userdb {{
+  driver = static
+  args = uid={user} gid={group} home={folder}/mail/%u
+}}
+service anvil {{
+  chroot =
+  unix_listener anvil-auth-penalty {{
+    mode = 0
+  }}
+}}
+service imap-login {{
+  chroot =
+  inet_listener imap {{
+    port = {plain_port}
+  }}
+  inet_listener imaps {{
+    port = {port}
+  }}
+}}
+"""
+
+
+class Dovecot:
+    """Any user may sign in, with the one password, which also serves as a token."""
+
+    password = "sécret-4711"
+
+    def __init__(self, folder):
+        self.folder, self.port, self.plain_port = folder, free_port(), free_port()
+        self.certificate = certificate(folder / "imap.pem")
+        owner = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())
+        names = {"user": owner.pw_name, "group": grp.getgrgid(owner.pw_gid).gr_name}
+        (folder / "conf").write_text(DOVECOT.format(password=self.password, **vars(self), **names))
+        shutil.chown(folder, owner.pw_name)
+
+    def start(self):
+        self._process = subprocess.Popen([program("dovecot", "/usr/sbin"), "-F", "-c", self.folder / "conf"])
+        eventually(lambda: listens(self.port))
+
+    def stop(self):
+        self._process.terminate()
+        self._process.wait()
+
+    def admin(self, *arguments):
+        subprocess.run(
+            [program("doveadm"), "-c", self.folder / "conf", *arguments], check=True, capture_output=True
+        )
+
+
+@contextmanager
+def dovecot():
+    with tempfile.TemporaryDirectory() as folder:
+        server = Dovecot(Path(folder))
+        server.start()
+        try:
+            yield server
+        finally:
+            server.stop()

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from sortroom import posix, senders
+from sortroom import imap, posix, senders
 from sortroom.config import Config
 from sortroom.errors import SortroomError
 from sortroom.filing.mounts import Mounts
@@ -40,6 +40,7 @@ def examine(load: Callable[[], Config]) -> Iterator[Check]:
     for subject, checks in (
         ("folders", _folders),
         ("database", _database),
+        ("mail", _mailboxes),
         ("plugins", _plugins),
         ("rules", _rules),
         ("daemon", _daemon),
@@ -103,6 +104,16 @@ def _database(config: Config) -> Iterator[Check]:
             yield Check("FAIL", "database", f"{database.name} is on a share.", "Put it on a local disk.")
         else:
             yield Check("ok", "database", f"{database.name} holds {sum(index.counts().values())} documents.")
+
+
+def _mailboxes(config: Config) -> Iterator[Check]:
+    for name, settings in ((inbox.name, inbox.imap) for inbox in config.inbox if inbox.imap):
+        try:
+            with imap.opened(settings, config.root, readonly=True) as folder:
+                count = len(folder.uids())
+            yield Check("ok", "mail", f"{name}: {settings.folder} on {settings.host} holds {count} messages.")
+        except SortroomError as error:
+            yield Check("FAIL", "mail", f"{name}: {error}.", "Only this inbox waits, and nothing is lost.")
 
 
 def _plugins(config: Config) -> Iterator[Check]:

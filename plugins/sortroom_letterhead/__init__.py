@@ -63,6 +63,22 @@ class Imprint(Analyzer):
         return findings(scan)
 
 
+class Mixed(Analyzer):
+    """Holds back a file in which another sender's mail begins, taught or not."""
+
+    name = "mixed"
+    provides = ("proposed_cut", "sender_objection")
+    needs = ("sender",)
+    before_filing = True
+
+    def analyze(self, scan: Scan) -> Iterable[Finding]:
+        if len(scan.pages) == 1:  # spares the imports
+            return ()
+        from .mixing import findings
+
+        return findings(scan)
+
+
 @hookimpl
 def sortroom_analyzers() -> list[type[Analyzer]]:
-    return [Letterheads, Imprint]
+    return [Letterheads, Imprint, Mixed]

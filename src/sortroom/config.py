@@ -17,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from sortroom.findings import MAIL_KEYS, ORIGIN_KEYS
 from sortroom.status import FOLDERS
 
 OUTPUTS = tuple(FOLDERS.values())
@@ -65,6 +66,8 @@ class Limits(Section):
     megabytes: float = Field(default=1000, gt=0)
     pages: int = Field(default=2000, gt=0)
     megapixels: float = Field(default=300, gt=0)
+    files: int = Field(default=1000, gt=0)
+    """In one e-mail or zip, with those in the ones that it holds."""
     seconds: float = Field(default=60, gt=0, le=86400)
     """For one analyzer on one page."""
     memory: float | None = Field(default=None, gt=0)
@@ -72,6 +75,7 @@ class Limits(Section):
 
 
 class Split(Section):
+    auto: bool = False
     separator: re.Pattern[str] | None = None
     first_page: re.Pattern[str] | None = None
     blank: bool = False
@@ -80,14 +84,52 @@ class Split(Section):
     drop_blank: bool = False
 
 
+class Imap(Section):
+    host: str = Field(pattern=r"^[^\s/]+$")
+    port: int | None = Field(default=None, gt=0, le=65535)
+    starttls: bool = False
+    ca_file: Path | None = None
+    user: str
+    password_file: Path | None = None
+    password_env: str | None = None
+    password_command: str | None = None
+    oauth: bool = False
+    """Whether the password is an access token."""
+    folder: str = "INBOX"
+    move_to: str | None = None
+    poll_seconds: float = Field(default=60, gt=0, le=1500)  # servers end an IDLE after half an hour
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_secret(cls, value: Any) -> Any:
+        if isinstance(value, dict) and value.keys() & {"password", "token"}:
+            raise ValueError(
+                "keep secrets out of this file: use password_file, password_env or password_command"
+            )
+        return value
+
+    @model_validator(mode="after")
+    def _is_usable(self) -> Self:
+        if sum(map(bool, (self.password_file, self.password_env, self.password_command))) != 1:
+            raise ValueError("give one of password_file, password_env and password_command")
+        if (self.move_to or "").casefold() == self.folder.casefold():
+            raise ValueError("move_to must be another folder than the one that is read")
+        return self
+
+
 class Inbox(Section):
     path: Path
     name: str = ""
     split: Split | None = None
+    collate: bool = False
+    collate_minutes: float = Field(default=15, gt=0, le=10_000)
+    imap: Imap | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _from_path(cls, value: Any) -> Any:
+        if isinstance(value, dict) and "imap" in value:
+            return {"path": value.get("name") or "mail", **value}
         return {"path": value} if isinstance(value, str | Path) else value
 
 
@@ -142,6 +184,12 @@ class When(Section):
         inner = (*self.any, *([self.unless] if self.unless else []))
         return [*self.conditions.items(), *(pair for each in inner for pair in each.every)]
 
+    @property
+    def trusts_mail(self) -> bool:
+        """Whether an e-mail's headers alone can satisfy it."""
+        is_open = not self.any or any(each.trusts_mail for each in self.any)
+        return is_open and self.conditions.keys() <= {*MAIL_KEYS, *ORIGIN_KEYS}
+
     @model_validator(mode="after")
     def _not_empty(self) -> Self:
         if (
@@ -165,6 +213,11 @@ class Rule(Section):
     def _one_outcome(self) -> Self:
         if bool(self.department) == self.review and (self.review or not self.sender):
             raise ValueError("give either `department: NAME` or `review: true`, or only `sender: NAME`")
+        if self.sender and self.when.trusts_mail and dict(self.when.every).keys() & MAIL_KEYS:
+            raise ValueError(
+                "an e-mail's headers are easily forged, so they cannot name a sender by themselves."
+                " Add a condition on the document, such as `words`, or give only a `department`"
+            )
         return self
 
 
@@ -257,6 +310,9 @@ class Config(Section):
     def parts(self) -> Path:
         """Holds a folder of parts for each stack, until they have been filed."""
         return self.private / "parts"
+
+    def inbox_named(self, name: str) -> Inbox | None:
+        return next((inbox for inbox in self.inbox if inbox.name == name), None)
 
     def at(self, root: Path) -> Config:
         """The same settings, with relative paths starting at `root`."""

@@ -29,6 +29,10 @@ class IncompleteScan(UnreadableScan):
     """The file is empty, cut off or garbled. Its writer may not have finished."""
 
 
+class OverLimit(UnreadableScan):
+    """An e-mail or a zip holds too much, so that none of it is unpacked."""
+
+
 class Headless(UnreadableScan):
     """The file begins like no known kind of file, so it may be the tail of another."""
 

@@ -14,6 +14,14 @@ OBJECTION = "sender_objection"
 """The key of a reason, in `details`, why a scan may not be from the sender in its value."""
 PERSON = "person"
 """The analyzer named in a correction."""
+ARRIVAL = "arrival"
+"""The analyzer named in a finding that comes from how a scan arrived, and that no analysis replaces."""
+ORIGIN_KEYS = ("name", "inbox", "subfolder")
+MAIL_KEYS = ("email_from", "email_to", "email_subject")
+PROPOSED_CUT = "proposed_cut"
+"""The key of the number of a page on which another document may begin."""
+CUT_DOUBT = "cut_doubt"
+"""The key of the reason why a stack may have been cut wrongly at this part."""
 
 
 class Box(NamedTuple):
@@ -170,6 +178,10 @@ def best(findings: Iterable[Finding], key: str) -> Finding | None:
     """The correction of this key, or else its most confident finding; the first one among equals."""
     stand = standing(finding for finding in findings if finding.key == key)
     return max(stand, key=lambda f: (f.analyzer == PERSON, f.confidence), default=None)
+
+
+def is_corrected(findings: Iterable[Finding], key: str) -> bool:
+    return any(finding.key == key and finding.analyzer == PERSON for finding in findings)
 
 
 def full_text(findings: Iterable[Finding]) -> str:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 
@@ -31,7 +31,9 @@ class Job:
     complete: bool = False
     """Run every analyzer that has not yet run."""
     split: bool = False
-    """Split the file if its inbox says so."""
+    """Unpack an e-mail or a zip, and split a scan if its inbox says so."""
+    collate: bool = False
+    """If its inbox collates, the file is one of two passes."""
     known: tuple[Finding, ...] = ()
     done: dict[str, str] = field(default_factory=dict)
     """The analyzers that gave `known`, with their versions. Any other version runs again."""
@@ -45,12 +47,25 @@ class Job:
 
 @dataclass(frozen=True)
 class Part:
-    """A document cut from a stack."""
+    """A new file, made from a stack, a message or other documents."""
 
     path: str
     name: str
     sha256: str
     pages: tuple[int, ...] = ()
+    """Of its stack."""
+    findings: tuple[Finding, ...] = ()
+    """What is known of it before any analysis."""
+
+
+class Leaf(NamedTuple):
+    """A page of a file that is to be made."""
+
+    source: int
+    """Its file's place among the sources."""
+    page: int
+    turns: int = 0
+    """Quarters, clockwise."""
 
 
 @_message
@@ -70,7 +85,9 @@ class Analysis:
     obstacle: str | None = None
     """Why a person must open the file, whatever its findings are."""
     split: str | None = None
-    """What became of each page of a stack or, with no parts, why it needs a person."""
+    """What became of each page of a stack or file of a message or, with no parts, why it needs a person."""
+    is_pass: bool = False
+    """It holds only one side of each sheet, and waits for the other."""
     parts: tuple[Part, ...] = ()
     headless: bool = False
     """The file begins like no known kind of file, so it may be the tail of another."""

@@ -63,7 +63,7 @@ def free_path(wanted: Path, is_held: Callable[[Path], bool] = lambda path: False
 def is_named(path: Path, wanted: Path) -> bool:
     """Whether a file lies at the wanted path, perhaps with a counter."""
     stem, _, counter = path.stem.rpartition("-")
-    return path == wanted or (counter.isdigit() and path.with_name(stem + path.suffix) == wanted)
+    return path == wanted or (counter.isdigit() and path.parent / (stem + path.suffix) == wanted)
 
 
 def visible_files(top: Path) -> Iterator[Path]:

@@ -3,7 +3,7 @@
 import calendar
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 
 from sortroom.errors import SortroomError
@@ -66,3 +66,10 @@ def storable(text: str) -> str:
 def printable(text: str) -> str:
     """On one line, and without control characters that a terminal would obey."""
     return re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]", " ", storable(text))
+
+
+def ranges(numbers: Iterable[int]) -> str:
+    """1, 2, 3, 5 as "1-3, 5"."""
+    pages = set(numbers)
+    firsts, lasts = (sorted(n for n in pages if n + step not in pages) for step in (-1, 1))
+    return ", ".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True))

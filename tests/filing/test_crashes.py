@@ -2,56 +2,21 @@
 
 import hashlib
 import itertools
-import multiprocessing
 import os
-import signal
 
 import pytest
-from sqlalchemy import Connection
 
-from sortroom import operations, posix
+from sortroom import operations
 from sortroom.filing import disk
 from sortroom.filing.journal import Changed
 from sortroom.findings import Finding
 from sortroom.jobs import Analysis, Part
 from sortroom.mailroom import Mailroom, audit, intake
 from sortroom.routing.evidence import Origin
+from tests.killing import killed_at
 from tests.office import ADA, eventually, scan
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork")
-EFFECTS = [(os, name) for name in ("rename", "link", "unlink", "fsync", "chmod", "utime")]
-EFFECTS += [(posix, "rename_without_replacing"), (disk, "begin"), (Connection, "commit")]
-
-
-def killed_at(step, config, work):
-    """Do the work in a process that dies at that boundary. Returns whether it got that far."""
-
-    def child():
-        boundaries = itertools.count()
-
-        def boundary():
-            if next(boundaries) == step:
-                os.kill(os.getpid(), signal.SIGKILL)
-
-        def guarded(call):
-            def effect(*arguments, **options):
-                boundary()
-                result = call(*arguments, **options)
-                boundary()
-                return result
-
-            return effect
-
-        room = Mailroom(config)
-        for owner, name in EFFECTS:
-            setattr(owner, name, guarded(getattr(owner, name)))
-        work(room)
-
-    process = multiprocessing.get_context("fork").Process(target=child)
-    process.start()
-    process.join()
-    assert process.exitcode in (0, -signal.SIGKILL)
-    return process.exitcode != 0
 
 
 def take(room, path, **fields):

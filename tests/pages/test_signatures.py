@@ -45,12 +45,18 @@ def in_an_unknown_container(*letters):
     return b"BUNDLE" + b"".join(letter + b"END OF ENTRY" for letter in letters)
 
 
-@pytest.mark.parametrize("pack", [zipped, tarred, mailed, gzipped, in_an_unknown_container])
+@pytest.mark.parametrize("pack", [tarred, gzipped, in_an_unknown_container])
 @pytest.mark.parametrize("letters", [[INVOICE], [INVOICE, NOTICE]], ids=["one", "two"])
 def test_a_container_of_pdfs_is_not_a_scan(opened, pack, letters):
     with pytest.raises(UnreadableScan, match=r"^not a scan: ") as refusal:
         opened(pack(*letters))
     assert not isinstance(refusal.value, IncompleteScan | Headless)
+
+
+@pytest.mark.parametrize(("pack", "kind"), [(zipped, "ZIP"), (mailed, "EMAIL")])
+def test_a_zip_or_a_message_is_not_taken_for_the_pdf_in_it(opened, pack, kind):
+    scan = opened(pack(INVOICE))
+    assert (scan.kind, scan.is_cover) == (kind, True)
 
 
 def test_a_text_about_pdf_is_not_a_scan(opened):

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from sortroom.errors import SortroomError
-from sortroom_daemon.cli import asking, correcting, extending, operating, teaching
+from sortroom_daemon.cli import asking, correcting, extending, operating, rearranging, teaching
 from sortroom_daemon.cli.common import Workspace, config_option, say
 
 YOUNG_OBJECTS = 100_000
@@ -18,6 +18,7 @@ SECTIONS = {
     "Senders": teaching.COMMANDS,
     "Ask": asking.COMMANDS,
     "Correct": correcting.COMMANDS,
+    "Pages": rearranging.COMMANDS,
     "Extend": extending.COMMANDS,
 }
 

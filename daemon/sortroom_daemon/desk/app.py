@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 from sortroom.errors import NotFound, SortroomError, Unavailable
 from sortroom.mailroom import Mailroom
 from sortroom.words import storable
-from sortroom_daemon.desk import api, monitoring, pages, pictures
+from sortroom_daemon.desk import api, monitoring, pages, pictures, rearranging
 from sortroom_daemon.desk.guard import Guard, derived
 from sortroom_daemon.pulse import Pulse
 
@@ -48,7 +48,7 @@ def routes(room: Mailroom, pulse: Pulse, secret: str) -> FastAPI:
     )
     app.state.room, app.state.pulse, app.state.csrf = room, pulse, derived(secret, "csrf")
     app.state.drawing = asyncio.Semaphore(DRAWING_AT_ONCE)
-    for module in (api, pictures, monitoring, pages):
+    for module in (api, rearranging, pictures, monitoring, pages):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (SortroomError, OSError, HTTPException, RequestValidationError):

@@ -1,4 +1,4 @@
-"""Work that the index holds for the daemon: parts of stacks, scans to check again, and chores."""
+"""Work that the index holds for the daemon: parts, passes to collate, scans to check again, and chores."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 from sortroom.index import Document
 from sortroom.jobs import PluginReport
 from sortroom.mailroom import Mailroom, chores, revisiting
+from sortroom.operations import collating
 from sortroom.work.pool import Pool
 from sortroom_daemon.service.lanes import Lanes
 from sortroom_daemon.service.pauses import Pauses
@@ -28,7 +29,7 @@ class Background:
         self.lanes: Lanes[int] = Lanes(workers.size, wake)
         self.pauses: Pauses[int] = Pauses()
 
-    def step(self, *, scans_wait: bool) -> None:
+    def step(self, busy_inboxes: Callable[[], set[str]], *, scans_wait: bool) -> None:
         for id, future in self.lanes.finished():
             if error := future.exception():
                 self.pauses.refuse(id, error)
@@ -40,7 +41,7 @@ class Background:
             return
         retry = self.pauses.due()
         busy = {*self.lanes.running, *(id for id in self.pauses if id != retry)}
-        for id, work in self._pending(busy, scans_wait):
+        for id, work in self._pending(busy, busy_inboxes, scans_wait):
             if id not in self.lanes.running:
                 self.lanes.start(id, work)
             if not self.lanes.free:
@@ -50,10 +51,15 @@ class Background:
         ):  # someone else has done it
             self.pauses.clear(retry)
 
-    def _pending(self, busy: set[int], scans_wait: bool) -> Iterator[Work]:
+    def _pending(
+        self, busy: set[int], busy_inboxes: Callable[[], set[str]], scans_wait: bool
+    ) -> Iterator[Work]:
         room, count = self._room, self._workers.size
         for part in revisiting.waiting_parts(room, busy, count):
             yield part.id, partial(revisiting.retry, room, part)
+        for passes in collating.due(room, busy_inboxes):
+            if passes.fronts.id not in busy:
+                yield passes.fronts.id, partial(collating.collate, room, passes)
         if scans_wait:
             return
         for document in revisiting.unchecked(room, busy, count):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from sortroom import posix
 from sortroom.errors import SortroomError
-from sortroom.mailroom import Mailroom, copies, stacks, upkeep
+from sortroom.mailroom import Mailroom, copies, parts, upkeep
 from sortroom.work.pool import Pool
 from sortroom_daemon.service.pauses import RETRY_SECONDS, Pauses
 
@@ -31,7 +31,7 @@ class Housekeeping:
             self.caught_up = self.guarded("catching up", lambda: upkeep.catch_up(room))
         if self.caught_up:
             self._every(1, "kept files", lambda: upkeep.release_sources(room))
-            self._every(60, "parts", lambda: stacks.sweep(room))
+            self._every(60, "parts", lambda: parts.sweep(room))
             self._every(60, "erasures", lambda: upkeep.scrub(room))
             self._every(60, "searchable copies", self._copies)
 

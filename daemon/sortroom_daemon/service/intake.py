@@ -9,7 +9,7 @@ from pathlib import Path
 from sortroom.errors import Unavailable
 from sortroom.filing.journal import Changed
 from sortroom.index import Document
-from sortroom.mailroom import Mailroom, intake, stacks
+from sortroom.mailroom import Mailroom, intake, parts
 from sortroom_daemon.inbox import listing
 from sortroom_daemon.inbox.events import Hints
 from sortroom_daemon.inbox.settling import Incoming
@@ -87,7 +87,7 @@ class Intake:
         self.unread.pop(file, None)
         self.read.pop(file, None)
         if file.examined and not filed:
-            stacks.discard(self._config, file.examined.analysis)
+            parts.discard(self._config, file.examined.analysis)
         self.pauses.clear(file, resumed=filed)
         self._stale |= not filed
 

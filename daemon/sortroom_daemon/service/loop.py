@@ -3,7 +3,8 @@
 import logging
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 
 from sortroom.config import Config
@@ -16,6 +17,7 @@ from sortroom_daemon.pulse import Pulse, publish_pauses
 from sortroom_daemon.service.background import Background
 from sortroom_daemon.service.housekeeping import Housekeeping
 from sortroom_daemon.service.intake import POLL_SECONDS, Intake
+from sortroom_daemon.service.mailboxes import Mailbox
 
 log = logging.getLogger("sortroom")
 DRAIN_PATIENCE = 30.0  # seconds that `run --once` waits for an unfinished file, or for a pause to end
@@ -31,9 +33,12 @@ class Loop:
         pools: tuple[Pool, Pool],
         plugins: list[PluginReport],
         on_placed: Callable[[Document], None],
+        *,
+        once: bool,
     ) -> None:
         self.pulse = Pulse()
         self._config, self._pools, self._on_placed = config, pools, on_placed
+        self._once = once
         self._wakes: SimpleQueue[None] = SimpleQueue()  # unlike an Event, safe to use in a signal handler
         self._background_at = self._progress_at = 0.0
         self._exits = ExitStack()
@@ -43,16 +48,21 @@ class Loop:
         self._background = Background(self.room, pools[1], plugins, self.wake, self._placed)
         for close in (self._background.lanes.close, self._intake.close, pools[0].close, pools[1].close):
             self._exits.callback(close)
+        self._mailboxes = [
+            self._exits.enter_context(closing(Mailbox(self.room.index, inbox, self.wake, once=once)))
+            for inbox in config.inbox
+            if inbox.imap
+        ]
         publish_pauses(config, [])
 
     def wake(self) -> None:
         self._wakes.put(None)
 
-    def run(self, should_stop: Callable[[], bool], *, once: bool) -> None:
+    def run(self, should_stop: Callable[[], bool]) -> None:
         self._progress_at = time.monotonic()
         while not should_stop():
             wait = self._turn()
-            if once and wait > 0 and self._is_drained():
+            if self._once and wait > 0 and self._is_drained():
                 return
             with suppress(Empty):
                 self._wakes.get(timeout=max(wait, 0))
@@ -73,15 +83,20 @@ class Loop:
         scans_wait = bool(self._intake.unread)
         if not scans_wait or now - self._background_at >= BACKGROUND_SECONDS:
             self._background_at = now
-            self._housekeeping.guarded("background", lambda: self._background.step(scans_wait=scans_wait))
+            step = partial(self._background.step, self._busy_inboxes, scans_wait=scans_wait)
+            self._housekeeping.guarded("background", step)
         self._report()
         return wait
 
+    def _busy_inboxes(self) -> set[str]:
+        return {file.inbox.name for file in self._intake.files.values()}
+
     def _report(self) -> None:
+        troubles = [*self._intake.troubles, *filter(None, (mailbox.trouble for mailbox in self._mailboxes))]
         sources = (self._intake.pauses, self._background.pauses, self._housekeeping.pauses)
-        pauses = list(dict.fromkeys([*self._intake.troubles, *(r for each in sources for r in each.reasons)]))
+        pauses = list(dict.fromkeys([*troubles, *(r for each in sources for r in each.reasons)]))
         if pauses != self.pulse.pauses:
-            for trouble in set(self._intake.troubles).difference(self.pulse.pauses):
+            for trouble in set(troubles).difference(self.pulse.pauses):
                 log.warning("%s", trouble)
             publish_pauses(self._config, pauses)
         self.pulse.beat, self.pulse.waiting, self.pulse.pauses = (
@@ -95,14 +110,18 @@ class Loop:
         fresh = any(
             key not in each.pauses for each in (intake, self._background) for key in each.lanes.running
         )
+        fresh |= any(mailbox.is_busy for mailbox in self._mailboxes)
         return bool(fresh or intake.unread or any(wait <= DRAIN_PATIENCE for wait in intake.read.values()))
 
     def _is_drained(self) -> bool:
-        if self._housekeeping.caught_up and not self._is_working():
+        was_working = (
+            self._is_working()
+        )  # a mailbox may end at any moment, with files that are not yet listed
+        if self._housekeeping.caught_up and not was_working:
             self._intake.look()
             self._intake.give_up_on_old_files()
             self._turn()
-        if self._is_working():
+        if was_working or self._is_working():
             self._progress_at = time.monotonic()
             return False
         if self.pulse.pauses and time.monotonic() - self._progress_at > DRAIN_PATIENCE:

@@ -102,7 +102,9 @@ class Daemon:
             self._on_placed(document, loop.pulse)
 
         with ExitStack() as exits:
-            loop = exits.enter_context(closing(Loop(setup.config, setup.pools, setup.plugins, placed)))
+            loop = exits.enter_context(
+                closing(Loop(setup.config, setup.pools, setup.plugins, placed, once=once))
+            )
             self._wake = loop.wake
             if not once:
                 log.info("watching %s", ", ".join(str(inbox.path) for inbox in setup.config.inbox))
@@ -112,7 +114,7 @@ class Daemon:
                     exits.enter_context(serving(loop.room, loop.pulse))
             posix.notify_systemd("READY=1")
             while True:
-                loop.run(lambda: self._stopping or self._reloading, once=once)
+                loop.run(lambda: self._stopping or self._reloading)
                 if self._stopping or not self._reloading:
                     return None
                 self._reloading = False

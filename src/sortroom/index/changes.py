@@ -14,6 +14,7 @@ class Kind(StrEnum):
     MOVE = "move"
     CORRECTION = "correction"
     DELETION = "deletion"
+    REARRANGEMENT = "rearrangement"
     RETRY = "retry"
     REANALYSIS = "reanalysis"
     RELINKING = "relinking"

@@ -65,7 +65,7 @@ class Event:
     @property
     def by_person(self) -> bool:
         """Sortroom's own events are named after the status that it chose."""
-        return self.event not in (Status.FILED, Status.REVIEW, Status.DUPLICATE, Status.FAILED, Status.SPLIT)
+        return self.event == Status.DELETED or self.event not in Status
 
 
 def in_force(history: Sequence[Event]) -> list[Event]:
@@ -86,9 +86,18 @@ class Arrival:
 
 class LinkKind(StrEnum):
     STACK = "stack"
+    CONTAINER = "container"
+    """The e-mail or zip that it came in."""
+    SOURCE = "source"
+    """A document whose pages were rearranged into it."""
     FIRST_COPY = "first_copy"
     FIRST_SCAN = "first_scan"
     """Of a document that seems to be the same paper, scanned again."""
+
+
+PARENTS = (LinkKind.STACK, LinkKind.CONTAINER, LinkKind.SOURCE)
+REARRANGED = "rearranged"
+"""The event by which a document becomes a source."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +106,7 @@ class Link:
     kind: str
     target_id: int
     pages: list[int] | None = None
-    """For a part: the pages of the stack that it holds."""
+    """For a part: the pages of its stack or source that it holds."""
 
 
 class FileRole(StrEnum):

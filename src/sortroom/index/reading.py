@@ -16,6 +16,7 @@ from sortroom.findings import FIELDS, PERSON, Finding
 from sortroom.index import counters, filters, schema, search
 from sortroom.index.database import Database
 from sortroom.index.documents import (
+    PARENTS,
     SELECT_DOCUMENTS,
     Arrival,
     Document,
@@ -23,7 +24,6 @@ from sortroom.index.documents import (
     File,
     FileRole,
     Link,
-    LinkKind,
     as_json,
     to_document,
     to_finding,
@@ -188,11 +188,13 @@ class Index:
         link = schema.links.c
         return self._records(Link, schema.links, (link.document_id == id) | (link.target_id == id))
 
-    def parts(self, stack: int) -> list[Link]:
-        return [link for link in self.links(stack) if (link.kind, link.target_id) == (LinkKind.STACK, stack)]
+    def parts(self, id: int) -> list[Link]:
+        """From the documents that were cut, unpacked or rearranged from this one."""
+        return [link for link in self.links(id) if link.kind in PARENTS and link.target_id == id]
 
-    def stack_of(self, part: int) -> Link | None:
-        return next((k for k in self.links(part) if (k.kind, k.document_id) == (LinkKind.STACK, part)), None)
+    def parents(self, id: int) -> list[Link]:
+        """To the documents that this one was made from."""
+        return [link for link in self.links(id) if link.kind in PARENTS and link.document_id == id]
 
     def files(self, role: FileRole, id: int | None = None) -> list[File]:
         """The files with a role, of one document or of all."""

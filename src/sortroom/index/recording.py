@@ -1,21 +1,19 @@
 """Writing documents and their history. Each function works inside its caller's transaction."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from sortroom.errors import NotFound
-from sortroom.findings import OBJECTION, PERSON, PROBLEM, Finding, best, full_text, is_overruled, standing
-from sortroom.index import counters
-from sortroom.index.documents import LinkKind, to_finding
+from sortroom.findings import PERSON, Finding, best, full_text
+from sortroom.index import counters, noting
+from sortroom.index.documents import LinkKind
 from sortroom.index.fulltext import indexing
 from sortroom.index.schema import arrivals, chores, documents, findings, history, links, readings, senders
-from sortroom.index.search import as_filter
-from sortroom.jobs import Analysis
-from sortroom.quantities import number
+from sortroom.jobs import Analysis, Part
 from sortroom.routing.evidence import Origin
 from sortroom.status import Status
 from sortroom.words import storable
@@ -32,20 +30,6 @@ UNDOABLE = (
     "date_source",
     "document_date",
 )
-NOT_KEYWORDS = {
-    PROBLEM,
-    "text",
-    "logo",
-    "sender",
-    "sender_suggestion",
-    OBJECTION,
-    "printed_name",
-    "document_type",
-    "currency",
-    "date_candidate",
-    "date_doubt",
-    "file_time",
-}
 
 # Built once: building a statement takes longer than running it.
 _THIS = documents.c.id == bindparam("document")
@@ -55,6 +39,9 @@ _FINDINGS = select(findings).where(findings.c.document_id == bindparam("document
 
 Correction = dict[str, Any]
 """A `value`, and `by` whom and `at` what time it was entered."""
+Parent = tuple[LinkKind, int | None, list[int] | None]
+"""The kind of link; the document, unless it is the outcome's own; and the pages taken from it."""
+_INHERITED = ("key", "value", "confidence", "details", "analyzer")
 
 
 @dataclass(frozen=True)
@@ -70,7 +57,7 @@ class Outcome:
     """By key. None takes a correction back."""
     arrival: dict[str, str] | None = None
     parts: list[dict[str, Any]] = field(default_factory=list)
-    """The columns of each document cut from this one, and its `stack_pages`."""
+    """For each document made from this one, what `new_part` gives."""
 
 
 def new_document(origin: Origin, path: str, sha256: str, status: Status) -> dict[str, Any]:
@@ -100,13 +87,9 @@ def change(connection: Connection, document: int, columns: Mapping[str, Any]) ->
         connection.execute(_UPDATE, {**values, "document": document})
 
 
-def link(
-    connection: Connection, document: int, kind: LinkKind, target: int, pages: list[int] | None = None
-) -> None:
+def link(connection: Connection, document: int, kind: LinkKind, target: int) -> None:
     connection.execute(delete(links).where(links.c.document_id == document, links.c.kind == kind))
-    connection.execute(
-        insert(links), {"document_id": document, "kind": kind, "target_id": target, "pages": pages}
-    )
+    connection.execute(insert(links), {"document_id": document, "kind": kind, "target_id": target})
     if kind != LinkKind.FIRST_SCAN:
         change(connection, document, {"original_id": target})
 
@@ -122,7 +105,7 @@ def store_analysis(connection: Connection, document: int, analysis: Analysis) ->
     columns: dict[str, Any] = {"analyzed": {**_state(connection, document).analyzed, **analysis.ran}}
     stored = connection.execute(_FINDINGS, {"document": document}).all()
     new = [finding for finding in analysis.findings if finding.analyzer in analysis.ran]
-    columns |= _replace(
+    columns |= noting.exchange(
         connection, document, stored, {r.id for r in stored if r.analyzer in analysis.ran}, new
     )
     if analysis.pages:
@@ -135,54 +118,6 @@ def store_analysis(connection: Connection, document: int, analysis: Analysis) ->
         connection.execute(delete(readings).where(*these))
         rows = [{"document_id": document, "page": n, "data": data} for n, data in analysis.readings.items()]
         connection.execute(insert(readings), rows)
-
-
-def _replace(
-    connection: Connection, document: int, stored: Sequence[Row[Any]], gone: set[int], new: list[Finding]
-) -> dict[str, Any]:
-    """Exchange some findings for others, and return the columns that follow from those that then stand."""
-    kept = {row.id: to_finding(row) for row in stored if row.id not in gone}
-    every = [*kept.values(), *new]
-    corrections = [finding for finding in every if finding.analyzer == PERSON]
-    if gone:
-        connection.execute(delete(findings).where(findings.c.id.in_(gone)))
-    if turned := [id for id, f in kept.items() if f.overruled != is_overruled(f, corrections)]:
-        connection.execute(
-            update(findings).where(findings.c.id.in_(turned)).values(overruled=~findings.c.overruled)
-        )
-    if rows := [_finding_row(document, f, is_overruled(f, corrections)) for f in new if f.key != "text"]:
-        connection.execute(insert(findings), rows)
-    stand = standing(every)
-    keywords = dict.fromkeys(finding.value for finding in stand if finding.key not in NOT_KEYWORDS)
-    return {**_dates(stand), "keywords": "\n".join(keywords).replace(indexing.EXTRAS, " ")}
-
-
-def _dates(stand: list[Finding]) -> dict[str, Any]:
-    stamp = best(stand, "stamp_date")
-
-    def goes_with_stamp(time: Finding) -> bool:
-        authors = (time.analyzer, stamp.analyzer) if stamp else ()
-        return PERSON in authors or bool(stamp and (time.analyzer, time.page) == (stamp.analyzer, stamp.page))
-
-    found = {
-        "document_date": best(stand, "document_date"),
-        "stamp_date": stamp,
-        "stamp_time": best(filter(goes_with_stamp, stand), "stamp_time"),
-    }
-    return {column: finding.value if finding else None for column, finding in found.items()}
-
-
-def _finding_row(document: int, finding: Finding, overruled: bool) -> dict[str, Any]:
-    box = dict(zip(("x", "y", "width", "height"), finding.box or [None] * 4, strict=True))
-    plain = {key: value for key, value in vars(finding).items() if key != "box"}
-    return {
-        **plain,
-        **box,
-        "document_id": document,
-        "folded": as_filter(finding.value),
-        "number": number(finding.value),
-        "overruled": overruled,
-    }
 
 
 def entered(value: str, by: str) -> Correction:
@@ -201,7 +136,7 @@ def _correct(
     stored = connection.execute(_FINDINGS, {"document": document}).all()
     old = [row for row in stored if row.analyzer == PERSON and row.key in corrections]
     new = [as_finding(key, correction) for key, correction in corrections.items() if correction]
-    change(connection, document, _replace(connection, document, stored, {row.id for row in old}, new))
+    change(connection, document, noting.exchange(connection, document, stored, {row.id for row in old}, new))
     return dict.fromkeys(corrections) | {row.key: {"value": row.value, **row.details} for row in old}
 
 
@@ -234,9 +169,32 @@ def conclude(
         connection.execute(insert(arrivals), {**outcome.arrival, "document_id": document, "at": now})
     if first := outcome.columns.get("original_id"):
         link(connection, document, LinkKind.FIRST_COPY, first)
-    for part in map(dict, outcome.parts):
-        pages = part.pop("stack_pages", None)
-        link(connection, add_document(connection, part), LinkKind.STACK, document, pages)
+    for part in outcome.parts:
+        _add_part(connection, document, dict(part))
+
+
+def new_part(origin: Origin, part: Part, parents: Sequence[Parent]) -> dict[str, Any]:
+    columns = new_document(replace(origin, name=part.name), part.path, part.sha256, Status.WAITING)
+    known = [{key: getattr(finding, key) for key in _INHERITED} for finding in part.findings]
+    return columns | {"parents": parents, "findings": known}
+
+
+def _add_part(connection: Connection, first: int, part: dict[str, Any]) -> None:
+    parents, known = part.pop("parents", [(LinkKind.STACK, None, None)]), part.pop("findings", ())
+    id = add_document(connection, part | {"original_id": first})
+    for kind, parent, pages in parents:
+        connection.execute(
+            insert(links), {"document_id": id, "kind": kind, "target_id": parent or first, "pages": pages}
+        )
+        for number, page in enumerate(
+            pages or () if kind == LinkKind.STACK else (), 1
+        ):  # or they are read twice
+            read = readings.c.document_id == first, readings.c.page == page
+            connection.execute(update(readings).where(*read).values(document_id=id, page=number))
+    if known:
+        change(
+            connection, id, noting.exchange(connection, id, [], set(), [Finding(**each) for each in known])
+        )
 
 
 def forget_analysis(connection: Connection, document: int) -> None:

@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 
 LARGEST_ID = 2**31 - 1
-REVISION = "0003"
+REVISION = "0004"
 """The newest migration. Alembic is loaded only for a database at any other."""
 
 
@@ -208,6 +208,17 @@ vocabulary = Table(
 # The name under which each sender stands in the other tables. The record itself is its folder of logos.
 senders = Table(
     "senders", metadata, Column("id", Text, primary_key=True), Column("name", Text, nullable=False)
+)
+
+messages = Table(
+    "messages",
+    metadata,
+    Column("mailbox", Text, primary_key=True),
+    Column("validity", BigInteger, primary_key=True),
+    Column("uid", BigInteger, primary_key=True),
+    Column("sha256", Text, nullable=False, index=True),
+    Column("draft", Text),  # its hidden name in the inbox, unless the same bytes had been fetched before
+    Column("marked", Boolean, nullable=False),
 )
 
 counters = Table(

@@ -7,10 +7,14 @@ from sortroom.hashing import holds
 from sortroom.index import Document
 from sortroom.mailroom.room import Mailroom
 from sortroom.names import visible_files
-from sortroom.status import Status
+from sortroom.status import By, Status
 
 PLACED = (Status.FILED, Status.REVIEW, Status.SPLIT)
 """A failed scan is no first copy: its duplicate gets its own try."""
+
+
+def is_pass(document: Document) -> bool:
+    return document.status == Status.WAITING and document.decided_by == By.COLLATING
 
 
 def known(room: Mailroom, digest: str) -> tuple[Document | None, Document | None]:
@@ -20,10 +24,10 @@ def known(room: Mailroom, digest: str) -> tuple[Document | None, Document | None
         if copy.id in room.filer.stuck:
             raise Unavailable(room.filer.stuck[copy.id])
     gone = []
-    for copy in (copy for copy in copies if copy.status in (*PLACED, Status.FAILED)):
+    for copy in (copy for copy in copies if copy.status in (*PLACED, Status.FAILED) or is_pass(copy)):
         if not (room.has_file(copy) or _was_renamed(room, copy)):
             gone.append(copy)
-        elif copy.status in PLACED:
+        elif copy.status != Status.FAILED:
             return copy, None
     return None, next(iter(gone), None)
 

@@ -12,7 +12,7 @@ from sortroom.filing.journal import Changed
 from sortroom.index import Document, recording
 from sortroom.index.recording import Outcome
 from sortroom.jobs import Analysis, Job
-from sortroom.mailroom import duplicates, placing, saves, stacks, watermark
+from sortroom.mailroom import duplicates, parts, placing, saves, watermark
 from sortroom.mailroom.placing import Placement
 from sortroom.mailroom.room import Mailroom
 from sortroom.routing.decision import Decision
@@ -32,7 +32,7 @@ class Examined:
 
 def examine(room: Mailroom, source: Path, origin: Origin) -> Examined:
     """Have a worker find what the decision needs, and no more. Nothing is moved or recorded."""
-    analysis = room.workers.examine(Job(room.config.relative(source), origin, split=True))
+    analysis = room.workers.examine(Job(room.config.relative(source), origin, split=True, collate=True))
     analysis = placing.hashed(analysis, source)
     return Examined(source, origin, analysis, saves.earlier(room, source, origin, analysis))
 
@@ -52,7 +52,7 @@ def take(room: Mailroom, scan: Examined) -> Document:
             "first_page": analysis.first_page,
         }
         if returning and returning.status == Status.SPLIT:  # its parts have been cut already
-            analysis = stacks.resume(room, returning, analysis)
+            analysis = parts.resume(room, returning, analysis)
         placed = file(room, scan.source, origin, analysis, place, first, document, arrival=arrival)
         if scan.earlier and not doubt:
             saves.link(room, scan.earlier, first or placed)
@@ -97,10 +97,13 @@ def file(
         raise Changed(f"{source} is no longer there.") from None
     if first:  # a duplicate keeps no findings, so that queries count each letter once
         columns |= {"original_id": first.id, "pages": analysis.pages}
-    if place.decision.status != Status.SPLIT:
-        stacks.discard(room.config, analysis)
-    parts = stacks.waiting_parts(origin, analysis) if place.decision.status == Status.SPLIT else []
-    outcome = Outcome(place.decision.status, place.decision.decided_by, columns, parts=parts, **more)
+    status = place.decision.status
+    has_parts = status == Status.SPLIT or (
+        status == Status.REVIEW and analysis.obstacle
+    )  # a message's other files
+    if not (made := parts.to_enter(room, document, origin, analysis) if has_parts else []):
+        parts.discard(room.config, analysis)
+    outcome = Outcome(status, place.decision.decided_by, columns, parts=made, **more)
     row = document or recording.new_document(
         origin, room.config.relative(source), analysis.sha256, Status.FILING
     )

@@ -8,7 +8,7 @@ from typing import Any
 from sortroom.errors import Unavailable
 from sortroom.filing import mirror
 from sortroom.filing.journal import Changed
-from sortroom.findings import Finding
+from sortroom.findings import CUT_DOUBT, Finding, best
 from sortroom.hashing import sha256
 from sortroom.index import Document, recording
 from sortroom.index.recording import Outcome
@@ -55,9 +55,14 @@ def judge(room: Mailroom, evidence: Evidence, analysis: Analysis, first: Documen
     elif analysis.unreadable:
         decision = Decision(Status.FAILED, analysis.unreadable, By.READING)
     elif analysis.obstacle:
-        decision = Decision(Status.REVIEW, analysis.obstacle, By.READING)
+        decision = Decision(Status.REVIEW, analysis.obstacle, By.SPLITTING if analysis.split else By.READING)
+    elif analysis.is_pass:
+        decision = Decision(Status.WAITING, "it waits for the other side of its sheets", By.COLLATING)
     elif analysis.split:
         decision = Decision(Status.SPLIT if analysis.parts else Status.REVIEW, analysis.split, By.SPLITTING)
+    elif doubt := best(evidence.findings, CUT_DOUBT):
+        whole = decide(evidence, room.config)
+        decision = Decision(Status.REVIEW, doubt.value, By.SPLITTING, None, whole.sender, whole.confidence)
     else:
         decision = decide(evidence, room.config)
     return placement(room, decision, evidence)

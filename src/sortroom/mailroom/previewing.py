@@ -6,7 +6,7 @@ from typing import Any
 
 from sortroom.index.documents import as_json
 from sortroom.jobs import Job
-from sortroom.mailroom import duplicates, placing, stacks
+from sortroom.mailroom import duplicates, parts, placing
 from sortroom.mailroom.room import Mailroom
 from sortroom.names import free_path, safe_name
 from sortroom.routing.evidence import Evidence, Origin
@@ -27,7 +27,7 @@ def preview(
     path = file.absolute()
     origin = origin_of(room, path)
     analysis = room.workers.examine(Job(str(path), origin, complete=complete, split=True))
-    stacks.discard(room.config, analysis)
+    parts.discard(room.config, analysis)
     place = placing.judge(room, Evidence(origin, analysis.findings, room.directory), analysis)
     first = duplicates.known(room, analysis.sha256)[0]
     written = []

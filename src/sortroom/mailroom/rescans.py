@@ -16,7 +16,7 @@ from sortroom.routing.decision import Decision
 from sortroom.status import By, Status
 
 PLACED = (Status.FILED, Status.REVIEW)
-SETTLED = (By.PERSON, By.IMPORT, By.RECOVERY, By.READING, By.SPLITTING)
+SETTLED = (By.PERSON, By.IMPORT, By.RECOVERY, By.READING, By.SPLITTING, By.COLLATING)
 MOST_COMPARED = 20  # with the same total and day, the newest
 # Shares of the figures on one that the other has too: with the same document number, and with none.
 NUMBERED, UNNUMBERED = 0.6, 0.85

@@ -8,17 +8,18 @@ from sqlalchemy import ColumnElement, select
 
 from sortroom.errors import SortroomError
 from sortroom.filing.journal import Changed
-from sortroom.findings import PERSON
+from sortroom.findings import ARRIVAL, PERSON
 from sortroom.index import Document, changes, recording
+from sortroom.index.documents import LinkKind
 from sortroom.index.schema import documents, readings
 from sortroom.jobs import FAILED, Analysis, Job
-from sortroom.mailroom import duplicates, intake, placing, stacks
+from sortroom.mailroom import duplicates, intake, parts, placing
 from sortroom.mailroom.room import Mailroom
 from sortroom.names import is_named
 from sortroom.status import By, Status
 from sortroom.work.pool import Pool
 
-NOT_BY_FINDINGS = (By.PERSON, By.SPLITTING, By.READING, By.RECOVERY, By.IMPORT, By.RESCAN)
+NOT_BY_FINDINGS = (By.PERSON, By.SPLITTING, By.COLLATING, By.READING, By.RECOVERY, By.IMPORT, By.RESCAN)
 """Decisions that no new finding may overturn."""
 
 
@@ -46,7 +47,7 @@ def examine(room: Mailroom, document: Document, job: Job, workers: Pool | None =
             raise
         raise gone from None
     if analysis.sha256 != document.sha256:
-        stacks.discard(room.config, analysis)
+        parts.discard(room.config, analysis)
         raise gone
     return analysis
 
@@ -59,17 +60,21 @@ def _retake(room: Mailroom, document: Document, analysis: Analysis, change: int 
         document.status,
         document.decided_by,
     ):
-        stacks.discard(room.config, analysis)
+        parts.discard(room.config, analysis)
         return current
     # Only a document that had no place of its own can turn out to be a duplicate.
     homeless = document.status in (Status.WAITING, Status.FAILED)
     first = duplicates.known(room, analysis.sha256)[0] if homeless else None
+    if first and (
+        first.id == document.id or (first.status == Status.SPLIT and parts.is_rearranged(room, document))
+    ):
+        first = None  # pages that are put back as they were give the bytes of their source
     evidence = placing.evidence_of(room, current, analysis)
     place = placing.judge(room, evidence, analysis, first)
     decision = place.decision
-    if decision.status == document.status and (
-        decision.status != Status.FILED or is_named(document.path, place.target)
-    ):
+    stays = decision.status not in (Status.FILED, Status.WAITING) or is_named(document.path, place.target)
+    if decision.status == document.status and stays and not parts.unknown(room, document.id, analysis):
+        parts.discard(room.config, analysis)
         with room.index.database.write() as connection:
             recording.store_analysis(connection, document.id, analysis)
             recording.change(connection, document.id, {**place.columns, "senders_seen": analysis.senders})
@@ -79,7 +84,7 @@ def _retake(room: Mailroom, document: Document, analysis: Analysis, change: int 
     placed = intake.file(
         room, document.path, evidence.origin, analysis, place, first, document.id, change=change
     )
-    if document.status == Status.WAITING:
+    if document.path.is_relative_to(room.config.parts):
         with suppress(OSError):  # other parts of the stack are still there
             document.path.parent.rmdir()
     return placed
@@ -98,17 +103,27 @@ def retry(room: Mailroom, document: Document, change: int | None = None) -> Docu
         raise SortroomError(
             f"Document {document.id} is {document.status}. `sortroom move` changes its place."
         )
-    if stacks.is_uncut(room, document):
-        document = stacks.cut_again(room, document)
+    if parts.is_uncut(room, document):
+        document = parts.cut_again(room, document)
         if document.status != Status.WAITING:
             return document
-    job = job_for(room, document)
-    entered = tuple(finding for finding in job.known if finding.analyzer == PERSON)
-    is_part = document.path.is_relative_to(room.config.parts) or room.index.stack_of(document.id)
-    analysis = examine(room, document, replace(job, known=entered, done={}, readings={}, split=not is_part))
+    job, is_new = job_for(room, document), document.path.is_relative_to(room.config.parts)
+    kinds = {link.kind for link in room.index.parents(document.id)}
+    job = replace(
+        job,
+        known=tuple(finding for finding in job.known if finding.analyzer in (PERSON, ARRIVAL)),
+        done={},
+        readings=job.readings if is_new else {},
+        split=LinkKind.STACK not in kinds and bool(kinds or not is_new),
+        collate=is_new and LinkKind.CONTAINER in kinds,
+    )
+    analysis = examine(room, document, job)
     with room.turn():
-        with room.index.database.write() as connection:  # so that indexing runs the others again too
-            recording.forget_analysis(connection, document.id)
+        if is_new:
+            parts.retire_sources(room, document)
+        else:
+            with room.index.database.write() as connection:  # so that indexing runs the others again too
+                recording.forget_analysis(connection, document.id)
         placed = _retake(room, document, analysis, change)
         if placed.path == document.path:  # a move queues it by itself
             with room.index.database.write() as connection:
@@ -117,7 +132,9 @@ def retry(room: Mailroom, document: Document, change: int | None = None) -> Docu
 
 
 def waiting_parts(room: Mailroom, busy: Collection[int], count: int) -> list[Document]:
-    return room.index.where(documents.c.status == Status.WAITING, documents.c.id.not_in(busy), limit=count)
+    d = documents.c
+    is_part = (d.status == Status.WAITING) & d.decided_by.is_distinct_from(By.COLLATING)
+    return room.index.where(is_part, d.id.not_in(busy), limit=count)
 
 
 def _unchecked(fingerprint: str) -> ColumnElement[bool]:

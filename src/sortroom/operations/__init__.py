@@ -10,6 +10,7 @@ from sortroom.operations.deleting import Erasure, delete, erase
 from sortroom.operations.exporting import Exported, export, open_searchable
 from sortroom.operations.importing import Imported, import_archive
 from sortroom.operations.naming import add_sender, forget_sender, move_sender, rename_sender
+from sortroom.operations.rearranging import drop_pages, merge, split, turn_pages
 from sortroom.operations.redoing import reanalyze, relink, retry
 from sortroom.operations.teaching import Teaching, teach
 from sortroom.operations.undoing import undo
@@ -23,10 +24,12 @@ __all__ = [
     "User",
     "add_sender",
     "delete",
+    "drop_pages",
     "erase",
     "export",
     "forget_sender",
     "import_archive",
+    "merge",
     "move",
     "move_sender",
     "open_searchable",
@@ -35,6 +38,8 @@ __all__ = [
     "rename_sender",
     "retry",
     "set_value",
+    "split",
     "teach",
+    "turn_pages",
     "undo",
 ]

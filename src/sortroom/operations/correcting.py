@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from sortroom.errors import SortroomError
-from sortroom.findings import DATE_KEYS, PERSON, PROBLEM
+from sortroom.findings import DATE_KEYS, ORIGIN_KEYS, PERSON, PROBLEM
 from sortroom.index import Document
 from sortroom.index.changes import Kind
 from sortroom.index.recording import Correction, Outcome, as_finding, entered
@@ -17,7 +17,7 @@ from sortroom.names import require_folder_name
 from sortroom.operations.acting import Change, User, chosen, department_named, recorded, report
 from sortroom.quantities import number
 from sortroom.routing.decision import Decision
-from sortroom.routing.evidence import ORIGIN_KEYS, Evidence
+from sortroom.routing.evidence import Evidence
 from sortroom.status import By, Status
 from sortroom.words import storable
 

@@ -11,7 +11,7 @@ from sortroom.filing import mirror
 from sortroom.hashing import holds
 from sortroom.index import Document, changes, recording
 from sortroom.index.changes import Kind
-from sortroom.index.documents import FileRole, LinkKind
+from sortroom.index.documents import PARENTS, FileRole
 from sortroom.index.recording import Outcome
 from sortroom.index.schema import documents as table
 from sortroom.mailroom import Mailroom, discovery, placing, upkeep
@@ -27,20 +27,18 @@ BEYOND_REACH = "Backups, logs, and copies that staff or other programs have made
 
 def delete(room: Mailroom, user: User, ids: int | Iterable[int]) -> Change:
     """Move documents to the trash. One whose file has been taken out has only its record changed."""
-    columns = {"status": Status.DELETED, "reason": "deleted by a person", "decided_by": By.PERSON}
     with room.turn():
-        documents, deleted = chosen(room, ids, DELETABLE), []
+        documents = chosen(room, ids, DELETABLE)
         with recorded(room, user, Kind.DELETION) as change:
-            for document in documents:
-                target = (
-                    room.config.trash / safe_name(document.path.name)
-                    if room.has_file(document)
-                    else document.path
-                )
-                deleted.append(
-                    placing.put(room, document, target, Outcome("deleted", user.name, columns, change=change))
-                )
+            deleted = [to_trash(room, user, change, each, "deleted by a person") for each in documents]
     return report(room, change, deleted)
+
+
+def to_trash(room: Mailroom, user: User, change: int, document: Document, reason: str) -> Document:
+    columns = {"status": Status.DELETED, "reason": reason, "decided_by": By.PERSON}
+    name = document.original_name if document.status == Status.WAITING else document.path.name
+    target = room.config.trash / safe_name(name) if room.has_file(document) else document.path
+    return placing.put(room, document, target, Outcome("deleted", user.name, columns, change=change))
 
 
 @dataclass(frozen=True)
@@ -93,7 +91,7 @@ def _unreached(room: Mailroom, document: Document, erased: list[int]) -> Iterato
     }
     for link in room.index.links(document.id):
         outward = link.document_id == document.id
-        relation = "holds pages of" if link.kind != LinkKind.STACK or not outward else "is the stack of"
+        relation = f"is the {link.kind} of" if link.kind in PARENTS and outward else "holds pages of"
         others.setdefault(link.target_id if outward else link.document_id, relation)
     for id in sorted(others.keys() - erased):
         yield f"Document {id}, which {others[id]} document {document.id}."

@@ -6,7 +6,7 @@ from sortroom.configfile import suggest
 from sortroom.errors import SortroomError
 from sortroom.index import Document
 from sortroom.index.changes import Kind
-from sortroom.mailroom import Mailroom, copies, recovery, revisiting, stacks
+from sortroom.mailroom import Mailroom, copies, parts, recovery, revisiting
 from sortroom.mailroom.audit import Audit
 from sortroom.mailroom.revisiting import Reanalysis
 from sortroom.operations.acting import Change, User, Watch, chosen, recorded, report, unwatched
@@ -46,9 +46,9 @@ def _retriable(room: Mailroom, status: str | None) -> list[Document]:
     sure = (
         d
         for d in free
-        if d.status == Status.FAILED or d.decided_by not in (By.READING, By.RECOVERY, By.RESCAN)
+        if d.status == Status.FAILED or d.decided_by not in (By.READING, By.RECOVERY, By.RESCAN, By.COLLATING)
     )
-    return [document for document in sure if document.path.exists() or stacks.is_uncut(room, document)]
+    return [document for document in sure if document.path.exists() or parts.is_uncut(room, document)]
 
 
 def reanalyze(

@@ -9,11 +9,11 @@ from sortroom.errors import NotFound, SortroomError
 from sortroom.findings import PERSON
 from sortroom.index import Document, Event, changes
 from sortroom.index.changes import Kind
-from sortroom.index.documents import in_force
+from sortroom.index.documents import REARRANGED, in_force
 from sortroom.index.recording import Outcome
 from sortroom.mailroom import Mailroom, duplicates, learning, placing
 from sortroom.names import is_named
-from sortroom.operations import naming
+from sortroom.operations import deleting, naming
 from sortroom.operations.acting import Change, User, recorded, summary
 from sortroom.operations.correcting import MOVABLE
 from sortroom.routing.decision import Decision
@@ -63,7 +63,13 @@ def _undo_last_step(room: Mailroom, user: User, document: Document, expected: in
     last, entry = events[-1], _entry(room, events[-1])
     if expected not in (None, last.change_id):
         raise _overtaken(room, document.id, last)
-    if entry and not entry.undone and document.sha256 in entry.details.get("sources", ()):
+    if entry and entry.kind == Kind.UNDOING:
+        raise SortroomError(f"Document {document.id} was made by a change that has been undone.")
+    if (
+        entry
+        and not entry.undone
+        and (last.event == REARRANGED or document.sha256 in entry.details.get("sources", ()))
+    ):
         return _undo_change(room, user, entry)
     place = _before(room, document, last)
     if not last.by_person and place.columns["decided_by"] != By.PERSON:  # or the same would be decided again
@@ -102,15 +108,28 @@ def _undo_change(room: Mailroom, user: User, entry: changes.ChangeRow) -> Change
         if later:
             raise _overtaken(room, id, later[-1])
         _before(room, room.index.document(id), own)  # so that it refuses before anything has changed
+    results = _results(room, [id for id, (own,) in steps if own.event == REARRANGED])
+    for result in results:
+        for event in filter(lambda event: event.by_person, in_force(room.index.history(result.id))):
+            raise _overtaken(room, result.id, event)
     _undo_for_sender(room, entry)
     documents = []
     with recorded(room, user, Kind.UNDOING, entry.sender_id) as change:
+        for result in results:  # first, so that no page is ever filed twice
+            deleting.to_trash(room, user, change, result, f"{what}, which made it, was undone")
         for id, (own,) in steps:
             place = _before(room, document := room.index.document(id), own)
             documents.append(placing.put(room, document, place.target, place.outcome(user, change)))
     with room.index.database.write() as connection:
         changes.mark_undone(connection, entry.id)
     return Change(change if documents or entry.sender_id else None, what, documents)
+
+
+def _results(room: Mailroom, sources: list[int]) -> list[Document]:
+    """What has been made from these documents and is not in the trash, parts before their stacks."""
+    ids = dict.fromkeys(link.document_id for id in sources for link in room.index.parts(id))
+    made = [document for document in map(room.index.document, ids) if document.status != Status.DELETED]
+    return [*_results(room, [document.id for document in made]), *made] if made else []
 
 
 def _undo_for_sender(room: Mailroom, entry: changes.ChangeRow) -> None:
@@ -144,12 +163,13 @@ class _Before:
 
 def _before(room: Mailroom, document: Document, event: Event) -> _Before:
     """Raises SortroomError if the document cannot go back."""
-    if document.status not in (*MOVABLE, Status.DELETED):
+    if document.status not in (*MOVABLE, Status.DELETED) and event.event != REARRANGED:
         raise SortroomError(f"Document {document.id} is {document.status}, and cannot be changed.")
     if event.previous and event.previous["status"] in (*MOVABLE, Status.SPLIT, Status.DELETED):
         before = _restored(room, event, dict(event.previous))
-    elif document.status == Status.FILED:
-        decision = Decision(Status.REVIEW, f"a person undid its filing in {document.department}", By.PERSON)
+    elif document.status == Status.FILED or event.event == REARRANGED:
+        step = f"filing in {document.department}" if document.status == Status.FILED else "collation"
+        decision = Decision(Status.REVIEW, f"a person undid its {step}", By.PERSON)
         place = placing.placement(room, decision, placing.evidence_of(room, document))
         before = _Before(event, place.target, place.columns, {})
     else:

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from sortroom import memory
 from sortroom.config import Limits
-from sortroom.errors import UnreadableScan
+from sortroom.errors import OverLimit, UnreadableScan
 from sortroom.pages.page import PIXEL_BUDGET
 
 DECODING_BYTES = 20  # for each pixel, in the hungriest decoder: JPEG 2000 keeps four for each channel
@@ -38,3 +38,8 @@ def check_pictures(pixels: list[int], limits: Limits) -> None:
         )
     if sum(pixels) > PIXEL_BUDGET:
         memory.expect(round(DECODING_BYTES * min(sum(pixels), most)))
+
+
+def check_files(count: int, limits: Limits) -> None:
+    if count > limits.files:
+        raise OverLimit(f"it holds more files than limits.files ({limits.files})")

@@ -26,12 +26,13 @@ def extract(stack: pikepdf.Pdf | None, pages: int, indices: list[int]) -> bytes:
             raise UnreadableScan(DAMAGED)
         with pikepdf.new() as part:
             part.add_pages_from(stack, indices, outlines="ignore")
-            part.save(
-                buffer := io.BytesIO(),
-                min_version=stack.pdf_version,
-                compress_streams=False,
-                stream_decode_level=pikepdf.StreamDecodeLevel.none,
-            )
+            return saved(part, stack.pdf_version)
     except pikepdf.PdfError as error:
         raise UnreadableScan(DAMAGED) from error
+
+
+def saved(pdf: pikepdf.Pdf, version: str) -> bytes:
+    """With every stream as it was."""
+    none = pikepdf.StreamDecodeLevel.none
+    pdf.save(buffer := io.BytesIO(), min_version=version, compress_streams=False, stream_decode_level=none)
     return buffer.getvalue()

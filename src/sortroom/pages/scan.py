@@ -9,8 +9,9 @@ from typing import Protocol, Self
 
 from sortroom.config import Config
 from sortroom.engines.engine import ocr_engine
-from sortroom.findings import Finding, best, full_text
+from sortroom.findings import Finding, best, full_text, is_corrected
 from sortroom.pages import limits, signatures
+from sortroom.pages.container import Container
 from sortroom.pages.einvoice import EInvoice
 from sortroom.pages.enclosures import Enclosure, Portfolio
 from sortroom.pages.page import Page, Source
@@ -34,10 +35,14 @@ class CheckedSource(Source, Protocol):
 class Scan:
     """An open file: its pages, and what earlier analyzers found in it."""
 
-    def __init__(self, path: Path, source: CheckedSource, config: Config) -> None:
+    def __init__(
+        self, path: Path, source: CheckedSource, config: Config, container: Container | None = None
+    ) -> None:
         self.path = path
         self.kind = source.kind
-        """PDF, TIFF, JPEG, PNG, WEBP, BMP, GIF, HEIF or XML."""
+        """PDF, TIFF, JPEG, PNG, WEBP, BMP, GIF, HEIF, XML, EMAIL or ZIP."""
+        self.container = container
+        """For an e-mail or a zip. Its pages only show its text and the names of its files."""
         ocr = cache(lambda: ocr_engine(config))
         self.pages = tuple(Page(source, index + 1, self._use, ocr) for index in range(len(source)))
         self.findings: list[Finding] = []
@@ -61,6 +66,10 @@ class Scan:
     def best(self, key: str) -> Finding | None:
         """The most confident finding so far with this key."""
         return best(self.findings, key)
+
+    def is_corrected(self, key: str) -> bool:
+        """Whether a person has entered its value, or that it has none."""
+        return is_corrected(self.findings, key)
 
     @property
     def obstacle(self) -> str | None:
@@ -139,6 +148,12 @@ def open_scan(path: str | Path, config: Config | None = None) -> Scan:
     limits.check_size(Path(path), config.limits)
     with open(path, "rb") as file:
         kind = signatures.kind_of(file)
+    if kind in signatures.UNPACKED:
+        from sortroom.pages import messages, zips
+        from sortroom.pages.typeset import ContainerSource
+
+        container = (zips if kind == "ZIP" else messages).read(Path(path), config.limits)
+        return Scan(Path(path), ContainerSource(container, kind, config), config, container)
     if kind == "XML":
         from sortroom.pages.typeset import XmlSource
 

@@ -22,14 +22,19 @@ SCANS = {  # a file with one of these that will not open is unfinished; one with
     "PDF": rb"%PDF-",
 }
 CONTAINERS = {  # each can hold a PDF byte for byte
-    "a zip archive or an office document": rb"PK(\x03\x04|\x05\x06|\x07\x08)",
     "an archive": rb"\x1f\x8b\x08|BZh[1-9]1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|\x04\x22\x4d\x18|7z\xbc\xaf|Rar!\x1a"
     rb"|MSCF\0|!<arch>\n|07070[127][0-9A-Fa-f]{12}",
     "an Outlook message or an office document": rb"\xd0\xcf\x11\xe0|\x78\x9f\x3e\x22|\{\\rtf",
-    "an e-mail": rb"(?i)(\xef\xbb\xbf)?(from [^\n]*\n)?([\w-]+:[^\n]*\n([ \t][^\n]*\n)*)*"
+}
+UNPACKED = {
+    "ZIP": rb"PK(\x03\x04|\x05\x06|\x07\x08)",
+    "EMAIL": rb"(?i)(\xef\xbb\xbf)?(from [^\n]*\n)?([\w-]+:[^\n]*\n([ \t][^\n]*\n)*)*"
     rb"(from|to|subject|received|return-path|delivered-to|message-id|mime-version):",
 }
-NOT_A_SCAN = f"not a scan: the formats are {', '.join(sorted(SCANS))} and e-invoices in XML"
+TYPESET = ("XML", *UNPACKED)
+"""The kinds whose pages are drawn from their text."""
+MAIL_HEADER_BYTES = 1 << 15  # servers put long signatures and spam reports before the usual headers
+NOT_A_SCAN = f"not a scan: the formats are {', '.join(sorted(SCANS))}, e-invoices in XML, e-mails and zips"
 XML_START = rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<"
 PDF_START = re.compile(rb"%PDF-\d\.\d(\s*(\0|\Z)|[^\r\n]{0,80}[\r\n]\s*(%|\d+\s+\d+\s+obj))")
 JOINED_PDF = re.compile(rb"%%EOF[\s\0]*%PDF-\d")
@@ -37,12 +42,15 @@ PRINT_JOB_END = re.compile(rb"(\x1b%-12345X|\x1bE|@PJL[^\n]*|[\s\0\x04\x1a])*+")
 
 
 def kind_of(file: BinaryIO) -> str:
-    """A key of SCANS, or XML. Raises UnreadableScan for any other file."""
+    """A key of SCANS, or one of TYPESET. Raises UnreadableScan for any other file."""
     header = file.read(HEADER_BYTES)
     if not header:
         raise IncompleteScan("the file is empty")
     if container := _container(header):
         raise UnreadableScan(f"{NOT_A_SCAN}. This is {container}: put the scans from it in the inbox")
+    longer = header + file.read(MAIL_HEADER_BYTES)
+    if packed := next((kind for kind, signature in UNPACKED.items() if re.match(signature, longer)), None):
+        return packed
     kind = next((kind for kind, signature in SCANS.items() if re.match(signature, header, re.S)), None)
     if kind == "PDF" and _holds(file, JOINED_PDF, 1):
         raise UnreadableScan("the file is several PDFs joined end to end: put each in the inbox by itself")

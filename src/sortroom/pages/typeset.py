@@ -1,11 +1,11 @@
-"""A bare e-invoice, set as pages that a person can read and that analyzers take like any others."""
+"""A bare e-invoice or a message, set as pages that a person can read and that analyzers can take."""
 
 import re
 import tempfile
 import textwrap
 import unicodedata
-from collections.abc import Iterator
-from itertools import batched
+from collections.abc import Iterable, Iterator
+from itertools import batched, islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -14,23 +14,22 @@ import pikepdf
 from sortroom.config import Config
 from sortroom.findings import Box, Line, Word
 from sortroom.pages import einvoice, limits
+from sortroom.pages.container import Container
 from sortroom.pages.einvoice import EInvoice
 from sortroom.pages.pdf import PdfSource
+from sortroom.words import printable
 
 WIDTH, HEIGHT, MARGIN, SIZE, LEADING = 595, 842, 57, 10, 14  # points
 ADVANCE = 0.6 * SIZE  # of every letter in Courier
 COLUMNS, ROWS = 80, 52
+LONGEST_TEXT = 50_000  # characters of a message that are shown
 
 
-class XmlSource(PdfSource):
+class _Typeset(PdfSource):
     """The layer has every character. The picture has only those of Western Europe."""
 
-    kind = "XML"
-
-    def __init__(self, path: Path, config: Config) -> None:
-        with path.open("rb") as file:
-            self._invoice = einvoice.read(file)
-        self._sheets = list(batched(_rows(self._invoice), ROWS, strict=False))
+    def __init__(self, rows: Iterable[str], config: Config) -> None:
+        self._sheets = list(batched(rows, ROWS, strict=False))
         limits.check_pages(len(self._sheets), config.limits)
         with tempfile.NamedTemporaryFile(prefix="sortroom-") as drawn:  # it is held open without a name
             _as_pdf(self._sheets).save(cast(BinaryIO, drawn.file))
@@ -44,8 +43,34 @@ class XmlSource(PdfSource):
             for run in re.finditer(r"\S+(?: \S+)*", row)
         )
 
+
+class XmlSource(_Typeset):
+    kind = "XML"
+
+    def __init__(self, path: Path, config: Config) -> None:
+        with path.open("rb") as file:
+            self._invoice = einvoice.read(file)
+        super().__init__(_rows(self._invoice), config)
+
     def einvoice(self) -> EInvoice:
         return self._invoice
+
+
+class ContainerSource(_Typeset):
+    def __init__(self, container: Container, kind: str, config: Config) -> None:
+        self.kind = kind
+        lines = [
+            *container.text[:LONGEST_TEXT].splitlines(),
+            "",
+            *(f"File: {m.name}" for m in container.members),
+        ]
+        rows = (row for line in lines for row in textwrap.wrap(printable(line), COLUMNS) or [""])
+        super().__init__(islice(rows, ROWS * config.limits.pages), config)
+
+    def obstacle(self) -> str:
+        return (
+            f"it is {'a zip' if self.kind == 'ZIP' else 'an e-mail'}, and only the files in it are documents"
+        )
 
 
 def _word(word: re.Match[str], column: int, row: int) -> Word:

@@ -128,7 +128,8 @@ def destination(decision: Decision, evidence: Evidence, config: Config) -> Path:
     """Where the file should go. Filing adds a counter if the name is taken."""
     origin = evidence.origin
     if decision.department is None:
-        return Path(getattr(config, FOLDERS[decision.status]), safe_name(origin.name))
+        folder = FOLDERS[Status.REVIEW if decision.status == Status.WAITING else decision.status]
+        return Path(getattr(config, folder), safe_name(origin.name))
 
     def finding(key: str) -> str:
         found = evidence.best(key)

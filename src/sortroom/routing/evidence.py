@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from sortroom.findings import PERSON, PROBLEM, Finding, best, full_text, standing
+from sortroom.findings import ORIGIN_KEYS, PERSON, PROBLEM, Finding, best, full_text, is_corrected, standing
 from sortroom.senders import Directory
 from sortroom.words import name_key
 
-ORIGIN_KEYS = ("name", "inbox", "subfolder")
 PATTERN_SECONDS = 1.0  # for one search; a sane pattern gets through 2,000 pages in a tenth of it
 
 
@@ -44,7 +43,7 @@ class Evidence:
         if key in ORIGIN_KEYS:
             return [getattr(self.origin, key)]
         self.provide(key)
-        if not any(finding.key == key and finding.analyzer == PERSON for finding in self.findings):
+        if not is_corrected(self.findings, key):
             for finding in self.findings:
                 if finding.key == PROBLEM and key in finding.details.get("keys", ()):
                     raise Doubt(finding.value)

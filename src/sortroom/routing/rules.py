@@ -6,11 +6,12 @@ from datetime import date
 from functools import partial
 
 from sortroom.config import Condition, Rule, When
+from sortroom.findings import MAIL_KEYS, ORIGIN_KEYS
 from sortroom.quantities import readings
-from sortroom.routing.evidence import ORIGIN_KEYS, Doubt, Evidence
+from sortroom.routing.evidence import Doubt, Evidence
 from sortroom.words import fold, phrase_pattern, words
 
-CHEAP_KEYS = (*ORIGIN_KEYS, "sender")
+CHEAP_KEYS = (*ORIGIN_KEYS, *MAIL_KEYS, "sender")
 
 
 def finding_keys(rule: Rule) -> set[str]:

@@ -4,7 +4,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 import pikepdf
 
@@ -12,12 +11,11 @@ from sortroom.config import Config
 from sortroom.errors import UnreadableScan
 from sortroom.findings import Line
 from sortroom.pages import Page, Scan, pdfparts
+from sortroom.pages.signatures import TYPESET
 from sortroom.searchable import overlay, placing, saving, wrapping
 from sortroom.searchable.font import Font
 
-DAMAGED = (
-    "the PDF is too damaged to be given text: open it in a viewer, save a copy and put that in the inbox"
-)
+DAMAGED = "the PDF is too damaged to be rewritten: open it in a viewer, save a copy and put that in the inbox"
 TURNING_WORDS = 3  # sure ones, that settle a page whose way up is in doubt. A photograph yields fewer
 SURE_CONFIDENCE, SURE_LETTERS = 0.8, 4  # of such a word: what OCR makes of specks is shorter or less sure
 
@@ -25,12 +23,12 @@ SURE_CONFIDENCE, SURE_LETTERS = 0.8, 4  # of such a word: what OCR makes of spec
 def write(scan: Scan, config: Config, target: Path) -> None:
     """`target` must be alone in its folder. OCR reads only what the scan has not recalled."""
     try:
-        with _as_pdf(scan, config) as file, _open(file, config.pdf_passwords, len(scan.pages)) as pdf:
+        with as_pdf(scan, config) as pdf:
             font = Font(pdf)
             for page, sheet in zip(scan.pages, pdf.pages, strict=True):
                 scan.on_page(page.number)
                 with suppress(UnreadableScan):  # a damaged page has no text, here as in the index
-                    _finish(page, pdf, sheet, font, is_picture=scan.kind not in ("PDF", "XML"))
+                    _finish(page, pdf, sheet, font, is_picture=scan.kind not in ("PDF", *TYPESET))
             font.finish()
             saving.save(pdf, target)
     except pikepdf.PdfError as error:
@@ -38,21 +36,19 @@ def write(scan: Scan, config: Config, target: Path) -> None:
 
 
 @contextmanager
-def _as_pdf(scan: Scan, config: Config) -> Iterator[BinaryIO]:
+def as_pdf(scan: Scan, config: Config) -> Iterator[pikepdf.Pdf]:
+    """Any scan, with its pictures as they are."""
     with scan.path.open("rb") if scan.kind == "PDF" else tempfile.TemporaryFile() as file:
-        if scan.kind == "XML":
+        if scan.kind in TYPESET:
             file.write(scan.extract([page.number for page in scan.pages]))
             file.flush()
         elif scan.kind != "PDF":
             wrapping.wrap(scan, config.limits, file)
-        yield file
-
-
-def _open(file: BinaryIO, passwords: tuple[str, ...], pages: int) -> pikepdf.Pdf:
-    """`pages` is the count that the words go by: each library mends damage differently."""
-    if (pdf := pdfparts.open_pdf(file, passwords)) is None or len(pdf.pages) != pages:
-        raise UnreadableScan(DAMAGED)
-    return pdf
+        pdf = pdfparts.open_pdf(file, config.pdf_passwords)
+        if pdf is None or len(pdf.pages) != len(scan.pages):  # each library mends damage differently
+            raise UnreadableScan(DAMAGED)
+        with pdf:
+            yield pdf
 
 
 def _finish(page: Page, pdf: pikepdf.Pdf, sheet: pikepdf.Page, font: Font, *, is_picture: bool) -> None:

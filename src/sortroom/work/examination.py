@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from sortroom.findings import DATE_KEYS, OBJECTION, PROBLEM, Box, Finding, standing
+from sortroom.findings import DATE_KEYS, MAIL_KEYS, OBJECTION, PROBLEM, Box, Finding, standing
 from sortroom.jobs import FAILED, READING, Job
 from sortroom.names import require_folder_name
 from sortroom.pages import Scan
@@ -100,7 +100,7 @@ class Examination:
                     self._route(router)
             if not self._scan.best("department") and self._toolkit.lost_routers:
                 self._lacks(key, self._toolkit.lost_routers)
-        elif not providers and key not in self._toolkit.switched_off:
+        elif not providers and key not in (*self._toolkit.switched_off, *MAIL_KEYS):
             self._lacks(key, [f"no analyzer provides `{key}`", *self._toolkit.broken])
 
     def _lacks(self, key: str, reasons: list[str]) -> None:

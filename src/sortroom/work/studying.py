@@ -22,6 +22,8 @@ BEYOND_DOUBT = 0.99
 def study(
     toolkit: Toolkit, scan: Scan, job: Job, sender: str, department: str, box: Box | None, is_mail: bool
 ) -> Study:
+    if scan.container:  # or a forged From could pass for its letterhead
+        raise SortroomError("An e-mail or a zip teaches nothing. Teach from a scan in it.")
     cutout, refusal = _cut(toolkit, scan, box)
     matched = toolkit.tree.current().named(cutout.matches or "") if cutout else None
     rival = matched.name if matched and name_key(matched.name) != name_key(sender) else None

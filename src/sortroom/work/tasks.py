@@ -4,6 +4,7 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 from sortroom.errors import Headless, IncompleteScan, UnreadableScan
 from sortroom.findings import Box, Finding
 from sortroom.hashing import sha256
-from sortroom.jobs import READING, Analysis, Group, Job, Part, PluginReport, Study
-from sortroom.routing.evidence import Doubt, Evidence
+from sortroom.jobs import READING, Analysis, Group, Job, Leaf, Part, PluginReport, Study
 from sortroom.status import Status
 
 if TYPE_CHECKING:  # the daemon names these tasks, but only a worker may load their image libraries
@@ -37,6 +37,7 @@ def report(toolkit: Toolkit) -> list[PluginReport]:
 def examine(toolkit: Toolkit, job: Job) -> Analysis:
     """The analysis function: from a file to findings."""
     from sortroom.pages import limits
+    from sortroom.work import splitting, unpacking
     from sortroom.work.examination import Examination
 
     digest = first_page = ""
@@ -46,39 +47,29 @@ def examine(toolkit: Toolkit, job: Job) -> Analysis:
         with _open(toolkit, job.path) as scan:
             scan.on_page = lambda number: toolkit.step(READING)
             scan.recall(job.readings)
+            if job.split and scan.container:
+                return replace(unpacking.unpack(scan, toolkit), sha256=digest)
             if job.decide:
                 first_page = _checksum(scan.pages[0])  # a file that cannot be decoded is no analyzer's fault
                 scan.check()
-            if job.split and (stack := _split(toolkit, scan, job, digest)):
-                return replace(stack, first_page=first_page)
+            inbox = toolkit.config.inbox_named(job.origin.inbox)
+            if job.collate and inbox and inbox.collate and not scan.is_cover:
+                return Analysis(digest, len(scan.pages), is_pass=True)
+            cut = splitting.cut(toolkit, scan, job, inbox.split) if job.split and inbox else Analysis("")
+            if cut.split:
+                return replace(cut, sha256=digest, first_page=first_page)
+            if cut.ran:
+                job = replace(job, known=cut.findings)
             senders = toolkit.tree.current().fingerprint if job.decide else ""
             examination = Examination(toolkit, scan, job)
             examination.run()
-            found = Analysis(digest, len(scan.pages), tuple(scan.findings), examination.ran, senders)
+            found = Analysis(
+                digest, len(scan.pages), tuple(scan.findings), cut.ran | examination.ran, senders
+            )
             return replace(found, readings=scan.remembered(), first_page=first_page, obstacle=scan.obstacle)
     except UnreadableScan as error:
         incomplete, headless = isinstance(error, IncompleteScan), isinstance(error, Headless)
         return Analysis(digest, unreadable=str(error), incomplete=incomplete, headless=headless)
-
-
-def _split(toolkit: Toolkit, scan: Scan, job: Job, digest: str) -> Analysis | None:
-    from sortroom.work import splitting
-    from sortroom.work.examination import Examination
-
-    def evidence(page: Scan) -> Evidence:
-        return Examination(toolkit, page, Job(job.path, job.origin, skip=job.skip)).evidence
-
-    split = next((inbox.split for inbox in toolkit.config.inbox if inbox.name == job.origin.inbox), None)
-    if split is None or scan.is_cover:
-        return None
-    try:
-        plan = splitting.plan(splitting.read_pages(scan, split, evidence), split)
-    except Doubt as doubt:
-        return Analysis(digest, len(scan.pages), split=f"the stack could not be split: {doubt}")
-    if [len(part) for part in plan.parts] == [len(scan.pages)]:
-        return None
-    parts = splitting.write_parts(scan, job.origin.name, plan.parts, toolkit.config) if plan.parts else ()
-    return Analysis(digest, len(scan.pages), split=str(plan), parts=parts)
 
 
 def _checksum(page: Page) -> str:
@@ -106,10 +97,21 @@ def count_pages(toolkit: Toolkit, path: Path) -> int:
 
 
 def cut_part(toolkit: Toolkit, stack: Path, pages: list[int]) -> Part:
-    from sortroom.work import splitting
+    from sortroom.work.writing import writing_parts
 
-    with _open(toolkit, stack) as scan:
-        return splitting.write_parts(scan, stack.name, [pages], toolkit.config)[0]
+    with _open(toolkit, stack) as scan, writing_parts(toolkit.config) as write:
+        return write(scan.extract(pages), stack.name)
+
+
+def rearrange(toolkit: Toolkit, sources: list[Path], results: dict[str, list[Leaf]]) -> list[Part]:
+    """A file for each name, whose suffix follows what it becomes."""
+    from sortroom.work import assembling
+
+    with ExitStack() as files:
+        scans = [files.enter_context(_open(toolkit, path)) for path in sources]
+        for scan in scans:
+            scan.on_page = lambda number: toolkit.step(READING)
+        return assembling.assemble(scans, results, toolkit.config)
 
 
 def make_searchable(toolkit: Toolkit, job: Job) -> tuple[Path, dict[int, bytes]]:

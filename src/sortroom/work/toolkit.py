@@ -7,11 +7,10 @@ from sortroom import senders, templates
 from sortroom.config import Config, Section
 from sortroom.configfile import suggest, validate
 from sortroom.errors import ConfigError, SortroomError
-from sortroom.findings import PERSON
+from sortroom.findings import ARRIVAL, MAIL_KEYS, ORIGIN_KEYS, PERSON
 from sortroom.jobs import READING, PluginReport
 from sortroom.plugin import Action, Analyzer, Extension, Learner, LogoAnalyzer, Router
 from sortroom.routing import rules
-from sortroom.routing.evidence import ORIGIN_KEYS
 from sortroom.work import loading
 
 
@@ -66,7 +65,7 @@ class Toolkit:
     def _make(self, classes: list[type[Extension]]) -> dict[str, Any]:
         made = {}
         for each in classes:
-            if each.name in self._names or each.name == PERSON:
+            if each.name in self._names or each.name in (PERSON, ARRIVAL):
                 raise ValueError(f"the name {each.name!r} is already in use")
             self._names.add(each.name)
             switch = {"enabled": self.config.settings.get(each.name, {}).get("enabled", True)}
@@ -84,7 +83,7 @@ class Toolkit:
             raise ConfigError(
                 f"config.yaml: settings.{name}: unknown plugin. {suggest(name, sorted(self._names))}"
             )
-        known = sorted({key for analyzer in self.analyzers.values() for key in self.keys_of(analyzer)})
+        known = sorted({*MAIL_KEYS, *(key for each in self.analyzers.values() for key in self.keys_of(each))})
         asked = {"path": templates.finding_keys(self.config.path)}
         for number, rule in enumerate(self.config.rules, 1):
             asked[f"rules.{number}.when"] = rules.finding_keys(rule)
