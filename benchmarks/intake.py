@@ -72,7 +72,8 @@ def senders(scratch, data):
     def drain(number, count):
         for row in rows[:count]:
             office.drop(row["file"], row["path"].read_bytes() + b"%d" % number)
-        took = seconds(office.drain)
+        with office.start("run", "--once") as process:  # the first, with new samples, takes minutes
+            took = seconds(process.wait)
         for file in (office.root / "review").iterdir():  # or each would be looked at again
             file.unlink()
         return took
