@@ -1,4 +1,4 @@
-"""Redis, PostgreSQL and Dovecot of the tests' own, on loopback."""
+"""Redis, PostgreSQL, Dovecot and nginx of the tests' own, on loopback."""
 
 import grp
 import os
@@ -172,3 +172,21 @@ def dovecot():
             yield server
         finally:
             server.stop()
+
+
+@contextmanager
+def nginx(folder, server):
+    """With one `server` block."""
+    temporary = "".join(
+        f"{kind}_temp_path {folder}/{kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ {temporary} {server} }}"
+    )
+    command = [program("nginx", "/usr/sbin"), "-e", "stderr", "-c", folder / "nginx.conf"]
+    with subprocess.Popen(command) as process:
+        try:
+            eventually(lambda: (folder / "pid").exists())
+            yield
+        finally:
+            process.kill()

@@ -10,7 +10,7 @@ from sortroom.errors import SortroomError
 from sortroom.mailroom import Mailroom
 from sortroom_daemon import starter
 
-MARKER = ".sortroom/demo"
+BEGUN, MARKER = ".unfinished-demo", ".sortroom/demo"
 SENDERS = {"Northwind Bank": "finance", "Kestrel Freight": "logistics", "Alder Insurance": "legal"}
 LETTERS = (  # the last two companies are not taught, so their letters wait at the desk
     ("Northwind Bank", "4 March 2024", "Statement of account"),
@@ -31,8 +31,11 @@ def prepare(folder: Path, say: Callable[[str], None]) -> Path:
     if (folder / MARKER).exists():
         say(f"Going on with the demo in {folder}. Delete that folder to start afresh.")
         return folder / "config.yaml"
-    if folder.exists() and any(folder.iterdir()):
+    if folder.exists() and any(folder.iterdir()) and not (folder / BEGUN).exists():
         raise SortroomError(f"{folder} is not empty. Name a new folder for the demo.")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / BEGUN).touch()  # every step below can be done again
+    (folder / "config.yaml").unlink(missing_ok=True)
     config, _ = starter.init(folder)
     with (folder / "config.yaml").open("a") as file:
         file.write(RULES)
@@ -46,8 +49,8 @@ def prepare(folder: Path, say: Callable[[str], None]) -> Path:
         page = specimens.letter(company, date, subject=subject)
         page.save(inbox / f"scan{number:03}.{('pdf', 'jpg', 'png')[number % 3]}", dpi=page.info["dpi"])
     shutil.copy(inbox / "scan001.jpg", inbox / "scan001 again.jpg")
-    (inbox / "photos").mkdir()
+    (inbox / "photos").mkdir(exist_ok=True)
     specimens.photo().save(inbox / "photos" / "yard.jpg")
-    (folder / MARKER).touch()
+    (folder / BEGUN).rename(folder / MARKER)
     say(f"Dropped the mail into {inbox}. Drop your own there too; Ctrl-C stops.")
     return folder / "config.yaml"

@@ -38,6 +38,10 @@ class Fields(Learner):
 
         return study(scan, self.config.date_order)
 
+    def describe(self, knowledge: Any) -> list[str]:
+        places = [f"where the {key.replace('_', ' ')} stands" for key in knowledge["places"]]
+        return places + ([f"that such a page is a {knowledge['type']['is']}"] if "type" in knowledge else [])
+
     def recall(self, lessons: Sequence[Lesson]) -> None:
         self._lessons = defaultdict(list)
         for lesson in lessons:

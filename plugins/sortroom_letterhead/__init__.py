@@ -34,6 +34,11 @@ class Letterheads(Learner):
 
         return study(scan, box)
 
+    def describe(self, knowledge: Any) -> list[str]:
+        from .knowledge import describe
+
+        return describe(knowledge)
+
     def recall(self, lessons: Sequence[Lesson]) -> None:
         self._knowledge.recall(lessons)
 

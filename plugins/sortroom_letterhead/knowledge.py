@@ -15,6 +15,7 @@ from .reading import View, accounts, readings
 
 NAMED = 0.7  # the weight of a word that is in the name which a person gave the sender
 LEAST_NAME = 0.3  # the weight from which a word may be a name
+DESCRIBED = 3  # lines, those with the heaviest terms
 COMMON_ACCOUNT = 2  # other senders that have shown an IBAN: it is then the addressee's
 
 
@@ -32,6 +33,15 @@ def study(scan: Scan, box: Box | None) -> dict[str, Any] | None:
     bare = [PurePath(f.details["sample"]).name for f in known if f.box and is_bare(f.box)]
     more = {"accounts": [*accounts(scan)], "is_chosen": bool(box and not is_bare(box)), "bare": bare}
     return view.head.as_json() | more
+
+
+def describe(knowledge: dict[str, Any]) -> list[str]:
+    head = Letterhead.from_json(knowledge)
+    lines = [*dict.fromkeys(head.lines[term.line] for term in head.terms)][:DESCRIBED]
+    return [
+        *(f"the line “{line}”" for line in lines),
+        *(f"the IBAN {each.upper()}" for each in knowledge["accounts"]),
+    ]
 
 
 class Knowledge:

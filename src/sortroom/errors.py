@@ -21,6 +21,10 @@ class NotFound(SortroomError):
     """The index has no such document."""
 
 
+class Forbidden(SortroomError):
+    """This user may not do that."""
+
+
 class UnreadableScan(SortroomError):
     """The file is not a scan that can be read, and waiting will not change that."""
 

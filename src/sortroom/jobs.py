@@ -148,3 +148,5 @@ class Study:
     """Whether the scan is already recognised beyond doubt."""
     rival: str | None = None
     """Another sender whose sample its logo matches."""
+    page: int = 1
+    """That the cutout is from."""

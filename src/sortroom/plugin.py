@@ -129,6 +129,10 @@ class Learner(Analyzer):
         """What to keep of the scan, in JSON's types, or None. `box` is where a person marked its logo."""
         return None
 
+    def describe(self, knowledge: Any) -> list[str]:
+        """What `study` has returned, in a few phrases for the desk."""
+        return []
+
     def recall(self, lessons: Sequence[Lesson]) -> None:
         """Take over what it has kept. Called before the first scan and whenever that changes."""
 

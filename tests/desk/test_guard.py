@@ -5,15 +5,10 @@ import stat
 import httpx
 import pytest
 
-from sortroom_daemon.desk import api, monitoring, pages, pictures
+from sortroom_daemon.desk import wording
+from tests.desk.routes import routes
 from tests.office import Office, eventually, scan
 
-ROUTES = [
-    (method, re.sub(r"{\w+}", "1", route.path))
-    for module in (api, monitoring, pages, pictures)
-    for route in module.router.routes
-    for method in route.methods
-] + [("GET", "/static/desk.css"), ("GET", "/api/openapi.json"), ("GET", "/healthz/../metrics")]
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
@@ -33,14 +28,6 @@ def stranger(desk):
         yield client
 
 
-def test_every_route_but_healthz_needs_the_secret(stranger):
-    assert len(ROUTES) > 25
-    for method, path in ROUTES:
-        for headers in ({}, {"Authorization": "Bearer wrong"}):
-            reply = stranger.request(method, path, headers=headers, params={"token": "wrong"})
-            assert reply.status_code == (200 if path == "/healthz" else 401), path
-
-
 def test_the_link_signs_in_but_a_change_also_needs_the_csrf_token(desk, stranger):
     reply = stranger.get(desk.link)
     assert (reply.status_code, reply.headers["location"]) == (303, "/")
@@ -48,7 +35,7 @@ def test_the_link_signs_in_but_a_change_also_needs_the_csrf_token(desk, stranger
     assert desk.link.partition("=")[2] not in reply.headers["set-cookie"]
     token = re.search(r'name="csrf" content="(\w+)"', stranger.get("/").text)[1]
 
-    assert {stranger.post(path).status_code for method, path in ROUTES if method == "POST"} == {403}
+    assert {stranger.post(path).status_code for method, path in routes(1) if method == "POST"} == {403}
     dated = stranger.post(
         "/api/documents/1/date", json={"date": "2024-01-02"}, headers={"X-CSRF-Token": token}
     )
@@ -62,7 +49,7 @@ def test_a_foreign_host_name_is_refused_even_with_the_secret(desk):
 
 def test_the_secret_is_private_and_the_command_prints_it(desk):
     assert stat.S_IMODE((desk.root / ".sortroom/desk.secret").stat().st_mode) == 0o600
-    assert desk.run("desk").stdout.strip().endswith(desk.link.partition("?")[2])
+    assert desk.run("desk").stdout.strip() == desk.link
 
 
 def test_names_and_queries_stay_text(desk):
@@ -101,9 +88,10 @@ def test_an_upload_is_capped_and_enters_like_any_scan(desk):
         )
         assert reply.status_code == 413
 
-    assert desk.client.post("/api/scans", files={"file": ("../../.up.png", scan(5))}).json() == {
-        "name": "up.png"
-    }
+    files = [("file", ("../../.up.png", scan(5))), ("file", ("~draft.jpg", scan(6, "JPEG")))]
+    taken = desk.client.post("/api/scans", files=files).json()
+    assert [taken["name"], *(each["name"] for each in taken["files"])] == ["up.png", "up.png", "_~draft.jpg"]
+    eventually(lambda: desk.client.get(taken["files"][1]["result"]).json().get("department") == "post")
 
     [found] = eventually(
         lambda: desk.client.get("/api/documents", params={"q": "up", "status": "filed"}).json()
@@ -112,8 +100,41 @@ def test_an_upload_is_capped_and_enters_like_any_scan(desk):
 
 
 def test_metrics_and_the_openapi_description(desk):
-    assert re.search(r'^sortroom_documents{status="filed"} [12]', desk.client.get("/metrics").text, re.M)
-    assert "/api/documents/{id}/move" in desk.client.get("/api/openapi.json").json()["paths"]
+    assert re.search(r'^sortroom_documents{status="filed"} [13]', desk.client.get("/metrics").text, re.M)
+    described = desk.client.get("/api/openapi.json").json()
+    move = described["paths"]["/api/documents/{id}/move"]["post"]
+    assert [described["components"]["securitySchemes"][name]["scheme"] for name in move["security"][0]] == [
+        "bearer"
+    ]
+    assert {
+        code: each["content"]["application/json"]["schema"].get("$ref", "")
+        for code, each in move["responses"].items()
+    } == {
+        "200": "",
+        "4XX": "#/components/schemas/Problem",
+        "503": "#/components/schemas/Problem",
+    }
+    assert desk.client.post("/api/documents/1/move", json={}).json() == {
+        "detail": "The department is missing."
+    }
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("{root}/review/a b.pdf is no longer there.", "review/a b.pdf is no longer there."),
+        ("the inbox {root}/inbox cannot be read: [Errno 2] gone", "the inbox inbox cannot be read: gone"),
+        ("/mnt/nas/hr/x.pdf: full", "x.pdf: full"),
+        ("It is gone. `sortroom verify --relink` finds moved files.", "It is gone."),
+        (
+            "5 pages is over limits.pages (2): raise that, then run `sortroom retry`",
+            "5 pages is over the limit on pages (2): raise that, then retry it",
+        ),
+        ("“3/4/2024” is on a.zip/b.pdf", "“3/4/2024” is on a.zip/b.pdf"),
+    ],
+)
+def test_messages_show_no_paths_or_commands(desk, message, shown):
+    assert wording.plain(message.format(root=desk.root), desk.config) == shown
 
 
 def test_values_are_set_and_documents_deleted_and_erased_through_the_api(office, serve):

@@ -9,12 +9,12 @@ from pathlib import Path
 import click
 
 from sortroom.errors import SortroomError
-from sortroom_daemon.cli import asking, correcting, extending, operating, rearranging, teaching
+from sortroom_daemon.cli import asking, correcting, extending, operating, rearranging, teaching, users
 from sortroom_daemon.cli.common import Workspace, config_option, say
 
 YOUNG_OBJECTS = 100_000
 SECTIONS = {
-    "Run": operating.COMMANDS,
+    "Run": [*operating.COMMANDS, users.users],
     "Senders": teaching.COMMANDS,
     "Ask": asking.COMMANDS,
     "Correct": correcting.COMMANDS,

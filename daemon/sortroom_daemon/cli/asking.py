@@ -66,6 +66,7 @@ def _findings_table(findings: Iterable[Mapping[str, Any]]) -> None:
 @click.option("--column", "keys", multiple=True, metavar="KEY", help="Add this finding to CSV and JSON.")
 @click.option("--logo", type=FILE, help="Only with the logo in this picture or scan, taught or not.")
 @box_option
+@click.option("--sort", default="", metavar="ORDER", help="newest, oldest, arrival, sender or total.")
 @click.option("--limit", type=click.IntRange(0, 10**9), help="0 for all.  [default: 50; all with --csv]")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet.")
 @json_option

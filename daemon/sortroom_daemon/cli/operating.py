@@ -87,8 +87,7 @@ def desk(workspace: Workspace) -> None:
     """Print the link that signs in to the review desk."""
     from sortroom_daemon.desk import access
 
-    config = workspace()
-    say(access.link(config, config.desk.port))
+    say(access.link(workspace()))
 
 
 @command()

@@ -32,6 +32,9 @@ if TYPE_CHECKING:
 @click.option("--department", help="Where its mail goes.")
 @click.option("--own", is_flag=True, help="This is your own logo, and never a sender's.")
 @box_option
+@click.option(
+    "--page", type=click.IntRange(1), help="Where the letterhead is.  [default: the first with print]"
+)
 @json_option
 def learn(
     workspace: Workspace,
@@ -40,6 +43,7 @@ def learn(
     department: str | None,
     own: bool,
     box: Box | None,
+    page: int | None,
     as_json: bool,
 ) -> None:
     """Teach a sender from a logo picture or a whole page, and file its waiting scans."""
@@ -50,7 +54,7 @@ def learn(
         raise click.UsageError("Give either --department or --own.")
     room, user = workspace.acting()
     watch = progress("Checking the review pile")
-    lesson = operations.teach(room, user, files, sender, department or OWN, box=box, watch=watch)
+    lesson = operations.teach(room, user, files, sender, department or OWN, box=box, page=page, watch=watch)
     if as_json:
         samples = [asdict(taken) for taken in lesson.samples]
         about = {"change": lesson.change.id, "new_department": lesson.change.new_department}

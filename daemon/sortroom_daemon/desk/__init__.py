@@ -6,11 +6,14 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from sortroom import posix
-from sortroom.mailroom import Mailroom
 from sortroom_daemon.desk import access
 from sortroom_daemon.pulse import Pulse
+
+if TYPE_CHECKING:
+    from sortroom.mailroom import Mailroom
 
 log = logging.getLogger("sortroom")
 STOP_SECONDS = 2
@@ -53,7 +56,10 @@ def _serve(room: Mailroom, pulse: Pulse, stopping: threading.Event) -> None:
 
     desk, secret = room.config.desk, access.secret(room.config)
     family = socket.AF_INET6 if ":" in desk.host else socket.AF_INET
-    with socket.create_server((desk.host, desk.port), family=family) as listener:
+    with (
+        socket.create_server((desk.host, desk.port), family=family) as listener,
+        access.announced(room.config, listener.getsockname()[1]),
+    ):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else each answer waits 40 ms
         settings = uvicorn.Config(
             create(room, pulse, secret),

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
 from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
@@ -20,7 +21,7 @@ async def health(pulse: Health) -> JSONResponse:
     return JSONResponse({"status": "stalled"}, 503) if pulse.stalled else JSONResponse({"status": "ok"})
 
 
-@router.get("/metrics", response_class=Response)
+@router.get("/metrics", response_class=Response, dependencies=[Depends(HTTPBearer(auto_error=False))])
 def metrics(room: Room, pulse: Health) -> Response:
     """For Prometheus."""
 

@@ -11,10 +11,13 @@ from pathlib import Path
 from watchdog import events
 from watchdog.observers.api import BaseObserver, ObservedWatch
 
+from sortroom.filing import MAIL_PREFIX
 from sortroom_daemon.inbox.listing import UPLOAD_PREFIX, is_mail
 
 log = logging.getLogger("sortroom")
 MOVED_IN, WRITING, WRITTEN = "moved in", "writing", "written"
+DELIVERED = "delivered"
+"""By Sortroom itself, from an upload or a mailbox: no more of it will come."""
 HINT_SECONDS = 60  # to keep a hint about a file that no listing has shown
 WANTED = [
     events.FileCreatedEvent,
@@ -57,8 +60,9 @@ class Hints(events.FileSystemEventHandler):
             if not event.dest_path or not is_mail(os.path.basename(path)):
                 return
             # A scanner that renames its own draft may do so again after the next page.
-            is_whole = not source or os.path.basename(source).startswith(UPLOAD_PREFIX)
-            hint = WRITING if before == WRITING else MOVED_IN if is_whole else WRITTEN
+            hint = WRITING if before == WRITING else WRITTEN if source else MOVED_IN
+            if os.path.basename(source).startswith((UPLOAD_PREFIX, MAIL_PREFIX)):
+                hint = DELIVERED
             self._last[path] = hint, time.monotonic()
         elif not event.is_directory:
             self._last[path] = (

@@ -11,7 +11,7 @@ from sortroom import posix
 from sortroom.config import Config, Inbox
 from sortroom.mailroom.intake import Examined
 from sortroom.routing.evidence import Origin
-from sortroom_daemon.inbox.events import MOVED_IN, WRITING
+from sortroom_daemon.inbox.events import DELIVERED, MOVED_IN, WRITING
 from sortroom_daemon.inbox.listing import Identity
 
 READ_AFTER_SECONDS = 1.0  # of silence: analysis runs during the rest of the wait, but not after every write
@@ -50,10 +50,16 @@ class Incoming:
 
     def wait_to_read(self, config: Config, hint: str | None) -> float:
         """Seconds until analysis is worth starting."""
-        return 0 if hint == MOVED_IN else min(config.settle_seconds, READ_AFTER_SECONDS) - self.quiet
+        return (
+            0
+            if hint in (MOVED_IN, DELIVERED)
+            else min(config.settle_seconds, READ_AFTER_SECONDS) - self.quiet
+        )
 
     def wait_to_file(self, config: Config, hint: str | None) -> float:
         """Seconds until the analysed file may be moved, if nothing else happens."""
+        if hint == DELIVERED:
+            return 0
         settle = (0 if hint == MOVED_IN else config.settle_seconds) - self.quiet
         patience = config.incomplete_seconds - self.quiet
         if self.examined and self.examined.analysis.incomplete:

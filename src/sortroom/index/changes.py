@@ -15,6 +15,7 @@ class Kind(StrEnum):
     CORRECTION = "correction"
     DELETION = "deletion"
     REARRANGEMENT = "rearrangement"
+    RETURN = "return"
     RETRY = "retry"
     REANALYSIS = "reanalysis"
     RELINKING = "relinking"

@@ -6,8 +6,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from sqlalchemy import func, select
 
 from sortroom.index.reading import Index
-from sortroom.index.schema import LARGEST_ID, chores, documents
+from sortroom.index.schema import LARGEST_ID, arrivals, chores, documents
 from sortroom.status import By, Status
+from sortroom.words import storable
 
 
 @dataclass(frozen=True)
@@ -56,3 +57,14 @@ def recent(index: Index, days: int = 14) -> Period:
                     unaided += count * (decided_by != By.PERSON)
     handled = sum(day.get(Status.FILED, 0) + day.get(Status.REVIEW, 0) for day in per_day.values())
     return Period(per_day, per_department, unaided / handled if handled else None)
+
+
+def arrived(index: Index, inbox: str, name: str, since: datetime) -> int | None:
+    """The first document that has come under a name since then."""
+    a = arrivals.c
+    same = select(a.document_id).where(
+        a.name == storable(name), a.inbox == inbox, a.subfolder == "", a.at >= since
+    )
+    with index.database.read() as connection:
+        id: int | None = connection.scalar(same.order_by(a.id).limit(1))
+    return id

@@ -28,6 +28,8 @@ from sortroom.index.documents import (
     to_document,
     to_finding,
 )
+from sortroom.index.fulltext import ranking, spelling
+from sortroom.index.fulltext.query import loosely, parse
 from sortroom.index.schema import LARGEST_ID, documents
 from sortroom.status import DATE_SOURCES, Status
 from sortroom.words import iso_day, storable
@@ -51,7 +53,11 @@ def _query(
     findings: filters.Filters | None = None,
     ids: Sequence[int] | None = None,
     date_source: str | None = None,
+    within: Sequence[str] | None = None,
+    sort: str = "",
 ) -> search.Query:
+    if sort and sort not in search.SORTS:
+        raise SortroomError(f"{sort!r} is no order. They are {', '.join(search.SORTS)}.")
     if date_source and date_source not in DATE_SOURCES:
         raise SortroomError(f"{date_source!r} is no source of a date. They are {', '.join(DATE_SOURCES)}.")
     names = {"sender": sender, "department": department, "status": status}
@@ -63,6 +69,8 @@ def _query(
         filters.parse(findings or ()),
         ids,
         date_source or None,
+        within,
+        sort,
     )
 
 
@@ -85,6 +93,8 @@ class Index:
         findings: filters.Filters | None = None,
         date_source: str | None = None,
         ids: Sequence[int] | None = None,
+        within: Sequence[str] | None = None,
+        sort: str = "",
         limit: int | None = 50,
         offset: int = 0,
     ) -> list[Document]:
@@ -93,10 +103,24 @@ class Index:
         `since` and `until` include their own day, month or year. `findings` maps a key to its value,
         or to None for any value; or it lists filters such as "total>100" and "!paid".
         `limit=None` gives every result. The trash is searched only by its status.
+        `within` allows only the filed documents of some departments.
         """
-        query = _query(text, sender, department, status, since, until, findings, ids, date_source)
+        query = _query(
+            text, sender, department, status, since, until, findings, ids, date_source, within, sort
+        )
         with self.database.read() as connection:
             return list(search.run(connection, self.config.root, query, offset, limit))
+
+    def total(self, text: str = "", **filters: Any) -> int:
+        """How many documents `search` would give, up to 10,000."""
+        with self.database.read() as connection:
+            return search.total(connection, _query(text, **filters))
+
+    def hits(self, query: str, texts: Sequence[str]) -> list[list[tuple[int, int]]]:
+        """For each text, where it has the words of a query."""
+        with self.database.read() as connection:
+            spans = ranking.finder(loosely(connection, terms)) if (terms := parse(query)) else None
+        return [[*spans(spelling.folded(text))] if spans else [] for text in texts]
 
     def suggest(self, text: str, **filters: Any) -> list[str]:
         """For a search that found nothing: its words as the nearest ones that do find something."""
@@ -179,6 +203,13 @@ class Index:
         """Oldest first."""
         return self._records(Event, schema.history, schema.history.c.document_id == id)
 
+    def last_events(self, ids: Sequence[int]) -> dict[int, int]:
+        """By document, the id of its latest event: it differs once anyone has changed the document."""
+        h = schema.history.c
+        latest = select(h.document_id, func.max(h.id)).where(h.document_id.in_(ids)).group_by(h.document_id)
+        with self.database.read() as connection:
+            return dict.fromkeys(ids, 0) | {row[0]: row[1] for row in connection.execute(latest)}
+
     def arrivals(self, id: int) -> list[Arrival]:
         """Oldest first. A part has none: its stack arrived."""
         return self._records(Arrival, schema.arrivals, schema.arrivals.c.document_id == id)
@@ -221,10 +252,14 @@ class Index:
         with self.database.read() as connection:
             return set(connection.scalars(wanted.where(documents.c.sender == sender) if sender else wanted))
 
-    def names(self, column: str) -> list[str]:
+    def names(self, column: str, *, within: Sequence[str] | None = None) -> list[str]:
         """Every sender, or department, that a document has."""
         with self.database.read() as connection:
-            return search.distinct(connection, column)
+            return (
+                search.distinct(connection, column)
+                if within is None
+                else search.distinct_within(connection, column, within)
+            )
 
     def count(self, status: str) -> int:
         with self.database.read() as connection:

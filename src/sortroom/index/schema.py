@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 
 LARGEST_ID = 2**31 - 1
-REVISION = "0004"
+REVISION = "0005"
 """The newest migration. Alembic is loaded only for a database at any other."""
 
 
@@ -219,6 +219,25 @@ messages = Table(
     Column("sha256", Text, nullable=False, index=True),
     Column("draft", Text),  # its hidden name in the inbox, unless the same bytes had been fetched before
     Column("marked", Boolean, nullable=False),
+)
+
+users = Table(
+    "users",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("departments", JSON(none_as_null=True)),
+    Column("password", Text),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("user_key", Text, ForeignKey("users.key", ondelete="CASCADE")),
+    Column("kind", Text, nullable=False),
+    Column("label", Text, nullable=False),
+    Column("at", Moment, nullable=False),
 )
 
 counters = Table(

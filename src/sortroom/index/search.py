@@ -8,7 +8,7 @@ from itertools import batched, islice, product
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, false, func, select
 
 from sortroom.index.documents import SELECT_DOCUMENTS, Document, to_document
 from sortroom.index.filters import Filter
@@ -26,7 +26,18 @@ FEW_FINDINGS = 15_000  # up to here it is quicker to start from the findings tha
 FOLDED_LENGTH = 200  # characters of a finding's value that are indexed
 MOST_SUGGESTIONS, TRIED_SUGGESTIONS, MOST_MENDED_WORDS = 3, 8, 6  # each word and each try costs a search
 
+MOST_COUNTED = 10_000  # matches, so that a count costs no more than a page of results
+
 Names = Mapping[str, Sequence[str]]
+_d, _f = documents.c, findings.c
+_TOTAL = select(func.max(_f.number)).where(_f.document_id == _d.id, _f.key + "" == "total", ~_f.overruled)
+SORTS: dict[str, tuple[ColumnElement[Any], ...]] = {
+    "newest": (_d.date.desc(), _d.id.desc()),
+    "oldest": (_d.date, _d.id),
+    "arrival": (_d.id.desc(),),
+    "sender": (_d.sender.nulls_last(), _d.date.desc(), _d.id.desc()),
+    "total": (_TOTAL.scalar_subquery().desc().nulls_last(), _d.id.desc()),
+}
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,10 @@ class Query:
     ids: Sequence[int] | None = None
     """Only these, and in this order unless there are words to rank by."""
     date_source: str | None = None
+    within: Sequence[str] | None = None
+    """Only the filed documents of these departments, whatever else is asked for."""
+    sort: str = ""
+    """A key of SORTS. Without one, the best match comes first, or else the latest."""
 
 
 def as_filter(value: str) -> str:
@@ -53,6 +68,12 @@ def distinct(connection: Connection, name: str) -> list[str]:
     following = select(func.min(column)).where(column > hops.c.value).scalar_subquery()
     hops = hops.union_all(select(following).where(hops.c.value.is_not(None)))
     return [value for value in connection.scalars(select(hops.c.value)) if value is not None]
+
+
+def distinct_within(connection: Connection, name: str, departments: Sequence[str]) -> list[str]:
+    names, column = _stored_names(connection, Query(within=departments)), documents.c[name]
+    own = select(column).distinct().where(*_filters(connection, Query(), names, None), column.is_not(None))
+    return sorted(connection.scalars(own))
 
 
 def _has_finding(
@@ -94,7 +115,9 @@ def _filters(
     connection: Connection, query: Query, names: Names, wanted: Wanted | None
 ) -> list[ColumnElement[bool]]:
     id_column = partial(matching.id_column, connection, wanted)
-    filters: list[ColumnElement[bool]] = [documents.c[key].in_(values) for key, values in names.items()]
+    # Nearly all are filed, so beside a department the sum keeps the planner off the index of statuses.
+    columns = {**documents.c, **({"status": _d.status + ""} if "department" in names else {})}
+    filters: list[ColumnElement[bool]] = [columns[key].in_(values) for key, values in names.items()]
     filters += [] if "status" in names else [documents.c.status + "" != Status.DELETED]
     filters += [documents.c.date >= query.since] if query.since else []
     filters += [documents.c.date <= query.until] if query.until else []
@@ -104,28 +127,54 @@ def _filters(
 
 
 def _stored_names(connection: Connection, query: Query) -> Names:
+    wanted = {key: {name_key(name)} for key, name in query.names.items()}
+    if query.within is not None:
+        for key, allowed in (
+            ("department", {*map(name_key, query.within)}),
+            ("status", {Status.FILED.value}),
+        ):
+            wanted[key] = wanted.get(key, allowed) & allowed
     return {
-        key: [stored for stored in distinct(connection, key) if name_key(stored) == name_key(wanted)]
-        for key, wanted in query.names.items()
+        key: [s for s in distinct(connection, key) if name_key(s) in keys] for key, keys in wanted.items()
     }
+
+
+def _unranked(connection: Connection, query: Query, names: Names) -> tuple[Select[Any], Wanted | None]:
+    """The ids of all that match, exactly or not."""
+    if not query.text.strip():
+        return select(_d.id).where(*_filters(connection, query, names, None)), None
+    if not (terms := parse(query.text)):
+        return select(_d.id).where(false()), None
+    wanted = loosely(connection, terms)
+    found = matching.matches(connection, wanted, matching.facets(names, _date_range(connection, query)))[0]
+    return found.where(*_filters(connection, query, names, wanted)), wanted
+
+
+def total(connection: Connection, query: Query) -> int:
+    found = _unranked(connection, query, _stored_names(connection, query))[0]
+    return connection.execute(
+        select(func.count()).select_from(found.limit(MOST_COUNTED).subquery())
+    ).scalar_one()
 
 
 def run(
     connection: Connection, root: Path, query: Query, offset: int, limit: int | None
 ) -> Iterator[Document]:
     names, end = _stored_names(connection, query), None if limit is None else offset + limit
-    if query.text.strip():
+    if query.text.strip() and not query.sort:
         for ids, wanted in _by_words(connection, query, names, offset, end):
             yield from _with_snippets(connection, root, ids, wanted)
         return
-    chosen = SELECT_DOCUMENTS.where(*_filters(connection, query, names, None))
-    if query.ids is not None:
-        found = {row.id: row for row in connection.execute(chosen)}
-        yield from [to_document(found[each], root) for each in query.ids if each in found][offset:end]
+    found, loose = _unranked(connection, query, names)
+    if query.ids is not None and not query.sort:
+        matched = set(connection.scalars(found))
+        ids = [each for each in query.ids if each in matched][offset:end]
     else:
-        newest = chosen.order_by(documents.c.date.desc(), documents.c.id.desc())
-        rows = connection.execute(newest.offset(offset).limit(limit), execution_options={"yield_per": 1000})
-        yield from (to_document(row, root) for row in rows)
+        ids = list(
+            connection.scalars(found.order_by(*SORTS[query.sort or "newest"]).offset(offset).limit(limit))
+        )
+    for batch in batched(ids, WINDOW, strict=False):
+        yield from _with_snippets(connection, root, [*batch], loose)
 
 
 def _by_words(
@@ -181,12 +230,19 @@ def _ranked(
         rows = connection.execute(window.where(order < rows[-1][0])).all()
 
 
-def _with_snippets(connection: Connection, root: Path, ids: list[int], wanted: Wanted) -> list[Document]:
-    snippet = ranking.snipper(wanted)
-    texts = connection.execute(select(documents.c.id, documents.c.text).where(documents.c.id.in_(ids)))
-    snippets = {row.id: snippet(row.text or "") for row in texts}
-    found = {row.id: row for row in connection.execute(SELECT_DOCUMENTS.where(documents.c.id.in_(ids)))}
-    return [replace(to_document(found[each], root), snippet=snippets[each]) for each in ids]
+def _with_snippets(
+    connection: Connection, root: Path, ids: list[int], wanted: Wanted | None
+) -> list[Document]:
+    found = {
+        row.id: to_document(row, root) for row in connection.execute(SELECT_DOCUMENTS.where(_d.id.in_(ids)))
+    }
+    if wanted:
+        snippet, texts = (
+            ranking.snipper(wanted),
+            connection.execute(select(_d.id, _d.text).where(_d.id.in_(ids))),
+        )
+        found = {id: replace(found[id], snippet=snippet(text or "")) for id, text in texts}
+    return [found[each] for each in ids]
 
 
 def suggestions(connection: Connection, query: Query) -> list[str]:

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 
 from sortroom import posix
 from sortroom.config import Inbox
-from sortroom.filing import disk
+from sortroom.filing import MAIL_PREFIX, disk
 from sortroom.filing.mounts import Mounts
 from sortroom.index import Index, mailboxes
 from sortroom.names import free_path
@@ -27,7 +27,6 @@ from sortroom.names import free_path
 if TYPE_CHECKING:
     from sortroom.imap import Folder
 
-DRAFT_PREFIX = ".sortroom-mail-"
 BATCH = 50  # messages that are marked at a time
 
 
@@ -39,7 +38,7 @@ class Fetcher:
 
     def settle(self) -> None:
         """Finish what a kill has left. This needs no server."""
-        for draft in self._folder.glob(f"{DRAFT_PREFIX}*"):
+        for draft in self._folder.glob(f"{MAIL_PREFIX}*"):
             with self._database.read() as connection:
                 is_recorded = mailboxes.has_draft(connection, draft.name)
             if is_recorded:
@@ -70,7 +69,7 @@ class Fetcher:
 
     def _download(self, folder: Folder, uid: int) -> bool:
         """False if somebody has removed it from the folder meanwhile."""
-        draft, digest = self._folder / f"{DRAFT_PREFIX}{uuid.uuid4().hex}", hashlib.sha256()
+        draft, digest = self._folder / f"{MAIL_PREFIX}{uuid.uuid4().hex}", hashlib.sha256()
         try:
             with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
                 for block in folder.blocks(uid):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sortroom.errors import SortroomError
-from sortroom.findings import DATE_KEYS, FIELDS, PERSON, Finding
+from sortroom.findings import DATE_KEYS, FIELDS, PERSON, Box, Finding
 from sortroom.index import Document, changes
-from sortroom.jobs import Study
+from sortroom.jobs import Job, Study
 from sortroom.mailroom import revisiting
 from sortroom.mailroom.room import Mailroom
 from sortroom.senders import OWN, Directory, Sender, editing, lessons
@@ -31,27 +31,53 @@ class Answer:
     study: Study
 
 
-def answer(room: Mailroom, document: Document, name: str, department: str) -> Answer | None:
-    """Study a document. None if it teaches nothing."""
+def study(
+    room: Mailroom,
+    document: Document,
+    name: str,
+    department: str,
+    corrections: Sequence[Finding] = (),
+    box: Box | None = None,
+    page: int | None = None,
+) -> Answer:
+    """Raises SortroomError if the document teaches nothing."""
     if known := room.directory.named(name):
         name, department = known.name, known.department
+    job = _with(corrections, revisiting.job_for(room, document))
+    return Answer(
+        name,
+        department,
+        document.sha256,
+        room.workers.call(tasks.study, job, name, department, box, page, True),
+    )
+
+
+def _with(corrections: Sequence[Finding], job: Job) -> Job:
+    keys = {correction.key for correction in corrections}
+    return replace(
+        job, known=(*corrections, *(f for f in job.known if f.analyzer != PERSON or f.key not in keys))
+    )
+
+
+def answer(
+    room: Mailroom, document: Document, name: str, department: str, corrections: Sequence[Finding] = ()
+) -> Answer | None:
     try:
-        found = room.workers.call(
-            tasks.study, revisiting.job_for(room, document), name, department, None, True
-        )
+        return study(room, document, name, department, corrections)
     except SortroomError as error:
         log.info("document %d teaches nothing: %s", document.id, error)
         return None
-    return Answer(name, department, document.sha256, found)
 
 
-def corrected(room: Mailroom, document: Document, correction: Finding) -> list[Answer]:
-    """What a document teaches with one more value corrected. Its sender is not thereby confirmed."""
-    job = revisiting.job_for(room, document)
-    if correction.key not in {*FIELDS, *(f.key for f in job.known if f.analyzer != PERSON)} - {*DATE_KEYS}:
+def corrected(room: Mailroom, document: Document, corrections: Sequence[Finding]) -> list[Answer]:
+    """What a document teaches with more values corrected. Its sender is not thereby confirmed."""
+    job, sender = (
+        _with(corrections, revisiting.job_for(room, document)),
+        room.directory.named(document.sender or ""),
+    )
+    learnable = {*FIELDS, *(f.key for f in job.known if f.analyzer != PERSON)} - {*DATE_KEYS, "sender"}
+    if learnable.isdisjoint(correction.key for correction in corrections):
         return []  # no learner has to do with it, so no worker need start
-    kept = (f for f in job.known if f.analyzer == PERSON and f.key != correction.key)
-    job, sender = replace(job, known=(correction, *kept)), room.directory.named(document.sender or "")
     name, department = (sender.name, sender.department) if sender else (NOBODY, OWN)
     try:
         found = room.workers.call(tasks.study_corrections, job)
@@ -62,13 +88,21 @@ def corrected(room: Mailroom, document: Document, correction: Finding) -> list[A
         return []
     earlier = editing.lessons_from(sender, [document.sha256]) if sender else []
     before = lessons.content_of(max(earlier)) if earlier else lessons.Content()
-    content = before.model_copy(update={"knowledge": before.knowledge | found.content.knowledge})
+    both = {
+        "knowledge": before.knowledge | found.content.knowledge,
+        "summary": before.summary | found.content.summary,
+    }
+    content = before.model_copy(update=both)
     return [Answer(name, department, document.sha256, Study(None, content))]
 
 
-def confirmed(room: Mailroom, named: Sequence[tuple[Document, str, str]]) -> list[Answer]:
+def confirmed(
+    room: Mailroom, named: Sequence[tuple[Document, str, str]], corrections: Sequence[Finding] = ()
+) -> list[Answer]:
     """Study documents, each with its sender and department."""
-    return [*filter(None, room.each(lambda each: answer(room, *each), named[: editing.MOST_LESSONS]))]
+    return [
+        *filter(None, room.each(lambda each: answer(room, *each, corrections), named[: editing.MOST_LESSONS]))
+    ]
 
 
 def taught_from(directory: Directory) -> Callable[[str], bool]:

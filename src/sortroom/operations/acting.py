@@ -27,11 +27,23 @@ def unwatched(results: Iterable[Any], total: int) -> Iterable[Any]:
 @dataclass(frozen=True)
 class User:
     name: str
+    departments: tuple[str, ...] | None = None
+    """A member's. None for whoever sees them all."""
+    is_owner: bool = True
+    """Whether they manage the accounts, as anyone does who can open the workspace itself."""
+
+    @property
+    def is_clerk(self) -> bool:
+        return self.departments is None
 
     @classmethod
     def local(cls) -> Self:
         """Whoever runs this process."""
         return cls(storable(posix.login_name()))
+
+
+OWNER = User("owner")
+"""Whoever has the desk's secret."""
 
 
 @dataclass(frozen=True)

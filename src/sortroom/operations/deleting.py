@@ -18,6 +18,7 @@ from sortroom.mailroom import Mailroom, discovery, placing, upkeep
 from sortroom.names import safe_name, split_suffix
 from sortroom.operations.acting import Change, User, chosen, recorded, report
 from sortroom.operations.correcting import MOVABLE
+from sortroom.operations.rights import for_clerks
 from sortroom.senders import editing
 from sortroom.status import By, Status
 
@@ -25,6 +26,7 @@ DELETABLE = (*MOVABLE, Status.SPLIT)
 BEYOND_REACH = "Backups, logs, and copies that staff or other programs have made."
 
 
+@for_clerks
 def delete(room: Mailroom, user: User, ids: int | Iterable[int]) -> Change:
     """Move documents to the trash. One whose file has been taken out has only its record changed."""
     with room.turn():
@@ -48,6 +50,7 @@ class Erasure:
     """What may still hold their pages or their names."""
 
 
+@for_clerks
 def erase(room: Mailroom, user: User, ids: int | Iterable[int]) -> Erasure:
     """Remove documents for good, with all that was kept of them or learnt from them alone."""
     with room.turn():

@@ -17,6 +17,7 @@ from sortroom.hashing import sha256
 from sortroom.mailroom import Mailroom, audit, copies
 from sortroom.names import free_path, pdf_name
 from sortroom.operations.acting import User, Watch, unwatched
+from sortroom.operations.rights import Sight
 
 log = logging.getLogger("sortroom")
 
@@ -55,7 +56,7 @@ def export(
 
 def open_searchable(room: Mailroom, user: User, id: int) -> tuple[str, BinaryIO]:
     """A name for a document's searchable copy, and the copy, which is gone once it is closed."""
-    document = room.index.document(id)
+    document = Sight(room.index, user).document(id)
     try:
         copy = copies.make(room, document, room.workers)
     except NotFound:
@@ -78,7 +79,7 @@ def _check(room: Mailroom, folder: Path) -> None:
 
 
 def _export(room: Mailroom, user: User, id: int, folder: Path, searchable: bool) -> Path:
-    document = room.index.document(id)
+    document = Sight(room.index, user).document(id)
     mode = room.file_of(document).stat().st_mode & 0o666 | 0o600  # as `cp` does: no more open than the scan
     name, content = open_searchable(room, user, id) if searchable else (document.path.name, None)
     draft = folder / f".sortroom-draft-{uuid.uuid4().hex}"

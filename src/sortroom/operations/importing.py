@@ -15,6 +15,7 @@ from sortroom.mailroom import Mailroom, archive, duplicates, learning, watermark
 from sortroom.mailroom.archive import Entry, Label
 from sortroom.names import visible_files
 from sortroom.operations.acting import User, Watch, unwatched
+from sortroom.operations.rights import for_clerks
 from sortroom.plugin import Mark
 from sortroom.routing.evidence import Evidence, Origin
 from sortroom.status import By, Status
@@ -40,6 +41,7 @@ class Imported:
     """Why, by sender."""
 
 
+@for_clerks
 def import_archive(
     room: Mailroom,
     user: User,

@@ -5,10 +5,12 @@ from sortroom.index.changes import Kind
 from sortroom.mailroom import Mailroom
 from sortroom.names import require_folder_name
 from sortroom.operations.acting import Change, User, department_named, recorded, report
-from sortroom.senders import OWN, Sender, editing
+from sortroom.operations.rights import for_clerks
+from sortroom.senders import OWN, Sender, editing, lessons
 from sortroom.words import name_key
 
 
+@for_clerks
 def add_sender(room: Mailroom, user: User, name: str, department: str) -> Change:
     """A sender without a logo, for a plugin or a correction to name."""
     with room.turn():
@@ -21,6 +23,7 @@ def add_sender(room: Mailroom, user: User, name: str, department: str) -> Change
     return report(room, change, new_department=new)
 
 
+@for_clerks
 def rename_sender(room: Mailroom, user: User, old: str, new: str) -> Change:
     """Rules that name it go on working. Taking another sender's name merges the two, for good."""
     with room.turn():
@@ -31,16 +34,31 @@ def rename_sender(room: Mailroom, user: User, old: str, new: str) -> Change:
             return Change(None, "", [])
         target = editing.place_for(room.config.logos, room.directory, new, sender.department)
         heir = next((s for s in room.directory.senders if s.home == target and s.id != sender.id), None)
-        kind = Kind.MERGER if heir else Kind.RENAMING
-        with recorded(room, user, kind, sender.id, before=sender.name, after=new) as change:
-            if heir:
-                editing.merge(sender, heir)
-                room.follow_senders()
-            else:
-                relocate(room, sender, sender.department, new)
+        if heir:
+            return _merge(room, user, sender, heir)
+        with recorded(room, user, Kind.RENAMING, sender.id, before=sender.name, after=new) as change:
+            relocate(room, sender, sender.department, new)
     return report(room, change)
 
 
+@for_clerks
+def merge_senders(room: Mailroom, user: User, name: str, into: str) -> Change:
+    """For good. The one that remains keeps its name and its department."""
+    with room.turn():
+        sender, heir = map(room.follow_senders().require, (name, into))
+        if sender is heir:
+            raise SortroomError(f"{sender.name} cannot be merged with itself.")
+        return _merge(room, user, sender, heir)
+
+
+def _merge(room: Mailroom, user: User, sender: Sender, heir: Sender) -> Change:
+    with recorded(room, user, Kind.MERGER, sender.id, before=sender.name, after=heir.name) as change:
+        editing.merge(sender, heir)
+        room.follow_senders()
+    return report(room, change)
+
+
+@for_clerks
 def move_sender(room: Mailroom, user: User, name: str, department: str) -> Change:
     """Send a sender's future mail to another department."""
     with room.turn():
@@ -59,14 +77,17 @@ def relocate(room: Mailroom, sender: Sender, department: str, name: str) -> None
     room.follow_senders()
 
 
+@for_clerks
 def forget_sender(room: Mailroom, user: User, name: str, sample: str | None = None) -> Change:
-    """Delete a sender, or the one sample with this file name. This cannot be undone."""
+    """Delete a sender, or the one sample or lesson with this file name. This cannot be undone."""
     with room.turn():
         sender = room.follow_senders().require(name)
-        if sample and all(each.path.name != sample for each in sender.samples):
+        is_lesson = any(path.name == sample for path in sender.lessons)
+        if sample and not is_lesson and all(each.path.name != sample for each in sender.samples):
             raise NotFound(f"{sender.name} has no sample called {sample!r}.")
         with recorded(room, user, Kind.REMOVAL, sender.id) as change:
-            if sample:
+            if sample:  # an earlier lesson from the same scan would take its place
+                editing.remove_lessons(editing.lessons_from(sender, [lessons.source_of(sample)] * is_lesson))
                 editing.remove_samples(sender, [sample])
             else:
                 editing.remove(sender)

@@ -18,6 +18,7 @@ from sortroom.jobs import Analysis, Leaf, Part
 from sortroom.mailroom import Mailroom, parts, placing, revisiting
 from sortroom.names import split_suffix
 from sortroom.operations.acting import Change, User, chosen, recorded, report
+from sortroom.operations.rights import for_clerks
 from sortroom.status import By, Status
 from sortroom.words import ranges
 from sortroom.work import tasks
@@ -25,6 +26,7 @@ from sortroom.work import tasks
 READABLE = (Status.FILED, Status.REVIEW, Status.DUPLICATE)
 
 
+@for_clerks
 def split(room: Mailroom, user: User, id: int, before: Iterable[int] = ()) -> Change:
     """Cut a document before each of these pages. With none, where cuts have been proposed."""
     [document] = chosen(room, id, READABLE)
@@ -38,6 +40,7 @@ def split(room: Mailroom, user: User, id: int, before: Iterable[int] = ()) -> Ch
     return _by_hand(room, user, [document], results, how, settles_cuts=True)
 
 
+@for_clerks
 def merge(room: Mailroom, user: User, ids: Sequence[int], *, collate: bool = False) -> Change:
     """Join documents in this order. With `collate` they are a feeder's fronts, and its backs in reverse."""
     documents = chosen(room, ids, READABLE)
@@ -60,6 +63,7 @@ def collation(fronts: Document, backs: Document) -> tuple[list[list[Leaf]], str]
     return [[side for sheet in sheets for side in sheet]], f"documents {fronts.id} and {backs.id} collated"
 
 
+@for_clerks
 def turn_pages(room: Mailroom, user: User, id: int, pages: Iterable[int] = (), degrees: int = 90) -> Change:
     """Turn these pages clockwise. With none, all of them."""
     [document] = chosen(room, id, READABLE)
@@ -72,6 +76,7 @@ def turn_pages(room: Mailroom, user: User, id: int, pages: Iterable[int] = (), d
     )
 
 
+@for_clerks
 def drop_pages(room: Mailroom, user: User, id: int, pages: Iterable[int]) -> Change:
     """Leave these pages out. They stay in the original."""
     [document] = chosen(room, id, READABLE)

@@ -10,12 +10,14 @@ from sortroom.mailroom import Mailroom, copies, parts, recovery, revisiting
 from sortroom.mailroom.audit import Audit
 from sortroom.mailroom.revisiting import Reanalysis
 from sortroom.operations.acting import Change, User, Watch, chosen, recorded, report, unwatched
+from sortroom.operations.rights import for_clerks
 from sortroom.status import By, Status
 from sortroom.work import tasks
 
 ANALYSED = (Status.FILED, Status.REVIEW)
 
 
+@for_clerks
 def retry(
     room: Mailroom,
     user: User,
@@ -51,6 +53,7 @@ def _retriable(room: Mailroom, status: str | None) -> list[Document]:
     return [document for document in sure if document.path.exists() or parts.is_uncut(room, document)]
 
 
+@for_clerks
 def reanalyze(
     room: Mailroom,
     user: User,
@@ -77,6 +80,7 @@ def reanalyze(
         return list(watch(room.each(analyse, documents), len(documents)))
 
 
+@for_clerks
 def relink(room: Mailroom, user: User) -> Audit:
     """Follow the files that staff have moved, and take in the scans that the index does not know."""
     with recorded(room, user, Kind.RELINKING) as change:

@@ -14,6 +14,7 @@ from sortroom.mailroom import Mailroom, revisiting
 from sortroom.mailroom.learning import Answer, Plan
 from sortroom.operations.acting import Change, User, Watch, department_named, recorded, report, unwatched
 from sortroom.operations.correcting import file_by_hand
+from sortroom.operations.rights import for_clerks
 from sortroom.routing.evidence import Origin
 from sortroom.senders import OWN, Sender, editing
 from sortroom.status import Status
@@ -55,6 +56,7 @@ class Teaching:
     """How many are left for the daemon, if `watch` has stopped waiting."""
 
 
+@for_clerks
 def teach(
     room: Mailroom,
     user: User,
@@ -63,6 +65,7 @@ def teach(
     department: str,
     *,
     box: Box | None = None,
+    page: int | None = None,
     watch: Watch = unwatched,
 ) -> Teaching:
     """Learn from files, or from a document, which is then filed as that sender's whatever else is found."""
@@ -77,7 +80,9 @@ def teach(
     def answer(file: tuple[Path, Job]) -> Answer:
         path, job = file
         try:
-            study = room.workers.call(tasks.study, job, sender, department, box, isinstance(source, int))
+            study = room.workers.call(
+                tasks.study, job, sender, department, box, page, isinstance(source, int)
+            )
         except Unavailable:
             raise
         except SortroomError as error:
@@ -93,11 +98,14 @@ def teach(
             for document in room.index.find(source) if isinstance(source, int) and department != OWN else ():
                 if document.status in (Status.FILED, Status.REVIEW):
                     file_by_hand(room, user, change, document, department, taught.name)
-    pile, checked = revisiting.recheck_all(room)
-    done = sum(1 for _ in watch(checked, len(pile)))
-    filed = sorted(waiting & room.index.ids(Status.FILED, taught.name))
+    filed, left = file_waiting(room, waiting, taught.name, watch)
     samples = [Taken.of(each.study, taught) for each in answers]
     documents = [document for id in filed for document in room.index.find(id)]
-    return Teaching(
-        report(room, change, documents, new_department=new), samples, len(waiting), filed, len(pile) - done
-    )
+    return Teaching(report(room, change, documents, new_department=new), samples, len(waiting), filed, left)
+
+
+def file_waiting(room: Mailroom, waiting: set[int], sender: str, watch: Watch) -> tuple[list[int], int]:
+    """Check the review pile again. Returns those that are now the sender's, and how many are left."""
+    pile, checked = revisiting.recheck_all(room)
+    done = sum(1 for _ in watch(checked, len(pile)))
+    return sorted(waiting & room.index.ids(Status.FILED, sender)), len(pile) - done

@@ -5,7 +5,7 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
-from sortroom.errors import NotFound, SortroomError
+from sortroom.errors import Forbidden, NotFound, SortroomError
 from sortroom.findings import PERSON
 from sortroom.index import Document, Event, changes
 from sortroom.index.changes import Kind
@@ -16,6 +16,7 @@ from sortroom.names import is_named
 from sortroom.operations import deleting, naming
 from sortroom.operations.acting import Change, User, recorded, summary
 from sortroom.operations.correcting import MOVABLE
+from sortroom.operations.rights import may_see
 from sortroom.routing.decision import Decision
 from sortroom.status import By, Status
 from sortroom.words import name_key
@@ -31,6 +32,8 @@ def undo(room: Mailroom, user: User, document: int | None = None, *, change: int
     """
     with room.turn():
         room.follow_senders()
+        if not user.is_clerk:
+            return _undo_change(room, user, _members_own(room, user, document, change))
         if document is not None:
             return _undo_last_step(room, user, room.index.document(document), change)
         with room.index.database.read() as connection:
@@ -42,6 +45,19 @@ def undo(room: Mailroom, user: User, document: int | None = None, *, change: int
                 f"{user.name} has nothing to undo." if change is None else f"There is no change {change}."
             )
         return _undo_change(room, user, entry)
+
+
+def _members_own(room: Mailroom, user: User, document: int | None, change: int | None) -> changes.ChangeRow:
+    """A change of theirs, to documents that are then theirs again."""
+    if document is not None and change is None:
+        change = next((e.change_id or 0 for e in reversed(in_force(room.index.history(document)))), 0)
+    with room.index.database.read() as connection:
+        entry = changes.last_by(connection, user.name) if change is None else changes.get(connection, change)
+    if entry and entry.actor == user.name and not entry.sender_id:
+        before = [events[0].previous or {} for _, events in _steps(room, entry)]
+        if all(may_see(user, each.get("status", ""), each.get("department")) for each in before):
+            return entry
+    raise Forbidden("You can undo only your own changes.")
 
 
 def _entry(room: Mailroom, event: Event) -> changes.ChangeRow | None:

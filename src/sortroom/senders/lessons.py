@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ class Content(BaseModel):
 
     knowledge: dict[str, Any] = {}
     """By the learner's name."""
+    summary: dict[str, list[str]] = {}
+    """The same for people."""
     sample: str | None = None
     """The file name of the sample that was cut from the scan."""
     is_boxed: bool = False
@@ -43,6 +46,10 @@ class Lesson:
 def new_name(digest: str) -> str:
     """Names sort by age."""
     return f"{time.time_ns():016x}-{digest[:SOURCE]}{LESSON}"
+
+
+def taught_at(lesson: Path) -> datetime:
+    return datetime.fromtimestamp(int(lesson.name[:16], 16) / 1e9, UTC)
 
 
 def source_of(lesson: Path | str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from sortroom.findings import Box, Finding, why
-from sortroom.imaging import Pixels
+from sortroom.imaging import Pixels, turned
 from sortroom.pages import Page
 
 INKS = {
@@ -25,9 +25,15 @@ def png(pixels: Pixels) -> bytes:
     return buffer.getvalue()
 
 
-def jpeg(page: Page, longest: int, box: Box | None) -> bytes:
+def turns_of(page: Page) -> int:
+    """A photograph, in which print is scarce, stays as it is."""
+    orientation = page.upright.orientation
+    return orientation.turns if orientation.is_sure else 0
+
+
+def jpeg(page: Page, longest: int, box: Box | None, turns: int) -> bytes:
     pixels = page.colour(longest=None if box else longest)
-    image = Image.fromarray(pixels[box.slices(pixels.shape)] if box else pixels)
+    image = Image.fromarray(turned(pixels[box.slices(pixels.shape)] if box else pixels, turns))
     image.thumbnail((longest, longest))
     image.save(buffer := io.BytesIO(), "JPEG", quality=82)
     return buffer.getvalue()

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
-from typing import Any
 
 from sortroom.errors import SortroomError, UnreadableScan
 from sortroom.findings import OBJECTION, PERSON, WHOLE, Box, Finding
@@ -32,7 +31,8 @@ def study(
         return Study(cutout, rival=rival)
     examination = Examination(toolkit, scan, replace(job, known=_corrections(job), done={}))
     named = examination.evidence.senders()
-    knowledge = _knowledge(toolkit, toolkit.learners(), scan, box)
+    learnt = _content(toolkit, toolkit.learners(), scan, box)
+    knowledge = learnt.knowledge
     shares = tuple(_shares(toolkit, scan.findings, sender, box))
     if not cutout and not knowledge:
         raise SortroomError(f"{refusal} Nor does it have a letterhead that can be read.")
@@ -40,8 +40,14 @@ def study(
         cutout = None  # it is on file already, or is no mark of this sender's
     sure = {f.analyzer for f in scan.findings if f.key == "sender" and f.confidence >= BEYOND_DOUBT}
     is_known = [name_key(f.value) for f in named] == [name_key(sender)] and not scan.best(OBJECTION)
-    content = Content(knowledge=knowledge, is_boxed=bool(box), shares=shares)
-    return Study(cutout, content, is_known and sure >= knowledge.keys() and not (box or shares), rival)
+    content = learnt.model_copy(update={"is_boxed": bool(box), "shares": shares})
+    return Study(
+        cutout,
+        content,
+        is_known and sure >= knowledge.keys() and not (box or shares),
+        rival,
+        scan.first_page.number,
+    )
 
 
 def study_corrections(toolkit: Toolkit, scan: Scan, job: Job) -> Study:
@@ -49,21 +55,21 @@ def study_corrections(toolkit: Toolkit, scan: Scan, job: Job) -> Study:
     scan.findings[:] = _corrections(job)
     keys = {finding.key for finding in scan.findings}
     learners = (learner for learner in toolkit.learners() if keys.intersection(learner.provides))
-    return Study(
-        None, Content(knowledge=known) if (known := _knowledge(toolkit, learners, scan, None)) else None
-    )
+    content = _content(toolkit, learners, scan, None)
+    return Study(None, content if content.knowledge else None)
 
 
 def _corrections(job: Job) -> tuple[Finding, ...]:
     return tuple(f for f in job.known if f.analyzer == PERSON and f.key != "sender")
 
 
-def _knowledge(toolkit: Toolkit, learners: Iterable[Learner], scan: Scan, box: Box | None) -> dict[str, Any]:
-    studied = {}
+def _content(toolkit: Toolkit, learners: Iterable[Learner], scan: Scan, box: Box | None) -> Content:
+    knowledge, summary = {}, {}
     for learner in learners:
         toolkit.step(f"analyzer {learner.name}")
-        studied[learner.name] = plain(learner.study(scan, box))
-    return {name: each for name, each in studied.items() if each is not None}
+        if (studied := plain(learner.study(scan, box))) is not None:
+            knowledge[learner.name], summary[learner.name] = studied, [*map(str, learner.describe(studied))]
+    return Content(knowledge=knowledge, summary=summary)
 
 
 def _cut(toolkit: Toolkit, scan: Scan, box: Box | None) -> tuple[Cutout | None, str]:

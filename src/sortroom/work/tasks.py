@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sortroom.errors import Headless, IncompleteScan, UnreadableScan
-from sortroom.findings import Box, Finding
+from sortroom.errors import Headless, IncompleteScan, NotFound, UnreadableScan
+from sortroom.findings import Box, Finding, Line
 from sortroom.hashing import sha256
 from sortroom.jobs import READING, Analysis, Group, Job, Leaf, Part, PluginReport, Study
 from sortroom.status import Status
@@ -134,13 +134,18 @@ def act(toolkit: Toolkit, action: str, document: Mapping[str, Any]) -> None:
     toolkit.actions[action].act(document)
 
 
-def study(toolkit: Toolkit, job: Job, sender: str, department: str, box: Box | None, is_mail: bool) -> Study:
+def study(
+    toolkit: Toolkit, job: Job, sender: str, department: str, box: Box | None, page: int | None, is_mail: bool
+) -> Study:
     """`is_mail` rules out that the file is a logo picture."""
     from sortroom.work import studying
 
     with _open(toolkit, job.path) as scan:
         scan.recall(job.readings)
-        return studying.study(toolkit, scan, job, sender, department, box, is_mail)
+        if page and not 1 <= page <= len(scan.pages):
+            raise NotFound(f"It has no page {page}.")
+        view = scan.only(scan.pages[page - 1]) if page and page != scan.first_page.number else scan
+        return studying.study(toolkit, view, job, sender, department, box, is_mail)
 
 
 def study_corrections(toolkit: Toolkit, job: Job) -> Study:
@@ -186,12 +191,25 @@ def find_logo(toolkit: Toolkit, path: Path, box: Box | None, ids: range) -> list
         return [int(document) for document, _ in toolkit.logo().find(scan, box, marks)]
 
 
-def render(toolkit: Toolkit, path: Path, page: int, longest: int, box: Box | None = None) -> bytes:
-    """A page, or a box on it, as a JPEG."""
+def render(
+    toolkit: Toolkit, path: Path, page: int, longest: int, box: Box | None = None, turns: int | None = 0
+) -> bytes:
+    """A page, or a box on it, as a JPEG after so many quarter turns. With None it is set upright."""
     from sortroom.work import pictures
 
     with _open(toolkit, path) as scan:
-        return pictures.jpeg(scan.pages[page - 1], longest, box)
+        shown = scan.pages[page - 1]
+        return pictures.jpeg(shown, longest, box, pictures.turns_of(shown) if turns is None else turns)
+
+
+def look_at(toolkit: Toolkit, job: Job, page: int, reads: bool) -> tuple[int, list[Line]]:
+    """The quarter turns that set a page upright and, if it `reads`, its lines as displayed."""
+    from sortroom.work import pictures
+
+    with _open(toolkit, job.path) as scan:
+        scan.recall(job.readings)
+        shown = scan.pages[page - 1]
+        return pictures.turns_of(shown), shown.text.lines() if reads else []
 
 
 def draw(toolkit: Toolkit, path: Path, findings: tuple[Finding, ...]) -> dict[str, bytes]:

@@ -40,8 +40,8 @@ def scorer(terms: list[Term]) -> Callable[[str, str], tuple[int, float]]:
     return score
 
 
-def snipper(wanted: Wanted) -> Callable[[str], tuple[str, ...]]:
-    """Gives the text around the first match, in pieces of which every second is a match."""
+def finder(wanted: Wanted) -> Callable[[str], Iterator[tuple[int, int]]]:
+    """Gives the start and end of each match in a folded text."""
     every = list(phrases(wanted))
     plain = [p for p in every if len(p.tokens) == 1 and not (p.is_prefix or p.is_extra)]
     words = {phrase.tokens[0] for phrase in plain} if len(plain) > FEW_PHRASES else set()
@@ -54,6 +54,13 @@ def snipper(wanted: Wanted) -> Callable[[str], tuple[str, ...]]:
             found.span() for found in spelling.TOKEN.finditer(text if words else "") if found[0] in words
         )
         return merge((found.span() for found in pattern.finditer(text)), looked_up)
+
+    return spans
+
+
+def snipper(wanted: Wanted) -> Callable[[str], tuple[str, ...]]:
+    """Gives the text around the first match, in pieces of which every second is a match."""
+    spans = finder(wanted)
 
     def snippet(text: str) -> tuple[str, ...]:
         text = unicodedata.normalize("NFC", text)

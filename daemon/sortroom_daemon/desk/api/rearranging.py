@@ -1,4 +1,4 @@
-"""The JSON API for making new documents from the pages of others."""
+"""Making new documents from the pages of others."""
 
 from typing import Annotated, Any
 
@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body
 from sortroom import operations
 from sortroom_daemon.desk.context import Acting, Room
 
-router = APIRouter(prefix="/api/documents/{id}")
+router = APIRouter(prefix="/documents/{id}")
 Records = list[dict[str, Any]]
 Pages = Annotated[list[int], Body(embed=True)]
 
