@@ -18,6 +18,7 @@ SECTIONS = {
     "soak": service.soak,
     "queries": queries.million,
     "postgresql": queries.postgresql,
+    "members": queries.members,
     "desk": queries.desk,
 }
 

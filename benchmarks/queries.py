@@ -167,6 +167,42 @@ def million(scratch, data):
     print(f"filing: {rates[0]:.0f} a second empty, {rates[1]:.0f} full, {rates[1] / rates[0]:.2f} x")
 
 
+def members(scratch, data):
+    """Lists on 100,000 documents, for a member of one department and for one of them all."""
+    office = Office(scratch)
+    office.configure(settings=only(), desk={"port": 0})
+    fill(office, 100_000)
+    complete(office)
+    with Index(office.root) as index:
+        unit, departments = _like(index), index.names("department")
+    paths = [
+        "/search",
+        "/search?offset=2000",
+        "/search?sender=sender+3",
+        "/search?finding=number",
+        "/search?q=zeppelin",
+    ]
+    paths += [f"/search?sort={order}" for order in ("arrival", "sender", "total")]
+    paths += [
+        f"/search?q={COMMON}",
+        f"/search?q={COMMON}&sort=oldest",
+        f"/search?q={RARE}",
+        f"/api/documents?q={word(1)}",
+    ]
+    with office.daemon():
+        until(lambda: "token=" in office.log)
+        for name, own in (("one", departments[:1]), ("all", departments)):
+            office.run("users", "add", name, *(f"--department={each}" for each in own))
+            headers = {"Authorization": f"Bearer {office.run('users', 'token', name).stdout.strip()}"}
+            with httpx.Client(
+                base_url=re.search(r"(http\S+)/\?token", office.log)[1], headers=headers
+            ) as client:
+                print(f"{len(own)} of {len(departments)} departments; the peer takes {1000 * unit:.0f} ms")
+                for path in paths:
+                    took = seconds(lambda path=path: client.get(path).raise_for_status(), 5)
+                    print(f"{path:32} {1000 * took:5.0f} ms, {took / unit:.2f} x the peer", flush=True)
+
+
 def desk(scratch, data):
     office, rows = Office(scratch), letters(data)
     office.configure(workers=None, settings=only("logo"), desk={"port": 0})

@@ -117,7 +117,7 @@ def main() -> None:
     parser.add_argument("sets", type=Path, nargs="+")
     options, sets = parser.parse_args(), {}
     for folder in options.sets:
-        sets[folder.name] = [(p, [*map(Sheet.showing, p.pages)]) for p in papers_of(folder, options.cache)]
+        sets[folder.name] = [(p, [*map(Sheet.of, p.pages)]) for p in papers_of(folder, options.cache)]
     seen = {name: [each for each in papers if not is_set_aside(each[0])] for name, papers in sets.items()}
     weights = fit(seen.values())
     for name, papers in sets.items():

@@ -1,50 +1,50 @@
 """Whether a file that arrived as one scan holds somebody else's mail too."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from sortroom import Finding, Page, Scan
-from sortroom.cutting import Sheet, chance
+from sortroom import Finding, Line, Page, Scan, cutting
 
 from .memory import Memory
 from .reading import View
-from .verdict import LIKELY, fits
+from .verdict import SURE, fits
 
-CERTAIN = 0.9  # the chance of a first page from which a file is held back
-OWN_NAME = 0.5  # the weight from which a word is taken for a letterhead's name
+
+class _Read(NamedTuple):
+    page: Page
+    lines: list[Line]
+    sheet: cutting.Sheet
 
 
 def findings(scan: Scan) -> Iterator[Finding]:
     if scan.is_cover or scan.is_corrected("proposed_cut"):
         return
-    sheet, sender = cache(Sheet.of), scan.best("sender")
-    pairs = pairwise(page for page in scan.pages if page.layer or not page.is_blank)
-    cuts = {
-        page: odds
-        for before, page in pairs
-        if _may_begin(page) and (odds := chance(sheet(before), sheet(page))) >= CERTAIN
-    }
-    if not any(_is_from_another(page, scan.first_page) for page in cuts):
-        return
-    yield from (Finding("proposed_cut", str(p.number), round(odds, 3), p.number) for p, odds in cuts.items())
-    pages = f"page{'s' * (len(cuts) > 1)} {', '.join(str(page.number) for page in cuts)}"
-    reason = f"It seems to hold several senders' mail, and can be split before {pages}."
-    yield Finding("sender_objection", sender.value if sender else "one sender", details={"reason": reason})
+    first, cuts, is_mixed = None, {}, False
+    for before, read in pairwise(
+        map(_read, (page for page in scan.pages if page.layer or not page.is_blank))
+    ):
+        first = first or before
+        if (odds := cutting.chance(before.sheet, read.sheet)) >= cutting.SURE:
+            cuts[read.page.number] = round(odds, 3)
+            is_mixed = is_mixed or not _has_same_letterhead(first, read)
+    if is_mixed:
+        yield from (Finding("proposed_cut", str(page), odds, page) for page, odds in cuts.items())
+        pages = f"page{'s' * (len(cuts) > 1)} {', '.join(map(str, cuts))}"
+        reason = f"It seems to hold several senders' mail, and can be split before {pages}."
+        sender = scan.best("sender")
+        yield Finding(
+            "sender_objection", sender.value if sender else "one sender", details={"reason": reason}
+        )
 
 
-def _may_begin(page: Page) -> bool:
-    """Running text from the very top is no first page, and that shows without reading it."""
-    return bool(page.layer) or page.upright.layout.kind != "continuation"
+def _read(page: Page) -> _Read:
+    shown = cutting.Print.of(page)
+    return _Read(page, shown.lines, cutting.Sheet.of(shown))
 
 
-def _is_from_another(page: Page, first: Page) -> bool:
-    """A sender's own enclosures, and those with no letterhead, stay with its letter."""
-    ours, theirs = (
-        View.of(p, p.text.layer() if p.layer else p.text.lines(upright=True)).head for p in (first, page)
-    )
-    if not theirs.name or theirs.name.weight < OWN_NAME:
-        return False
+def _has_same_letterhead(*pair: _Read) -> bool:
+    ours, theirs = (View.of(read.page, read.lines).head for read in pair)
     memory = Memory()
-    memory.remember("first", [ours])
-    return not any(fit.chance >= LIKELY for fit in fits(theirs, memory, ["first"]))
+    memory.remember("first", [ours] if ours.terms else [])
+    return any(fit.chance >= SURE for fit in fits(theirs, memory, ["first"]))

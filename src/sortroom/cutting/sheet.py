@@ -90,11 +90,7 @@ class Sheet:
         return self.is_prose or bool(self.opening["salutation"] or self.opening["closing"])
 
     @classmethod
-    def of(cls, page: Page) -> Self:
-        return cls.showing(Print.of(page))
-
-    @classmethod
-    def showing(cls, page: Print) -> Self:
+    def of(cls, page: Print) -> Self:
         level = (line for line in page.lines if not line.turns and any(map(str.isalnum, line.text)))
         lines = sorted(level, key=lambda line: line.box.y)
         head = [line for line in lines if line.box.y < HEAD]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sortroom.config import Split
-from sortroom.cutting import Cues, Plan, Sheet, chance, plan
+from sortroom.cutting import Cues, Plan, Print, Sheet, chance, plan
 from sortroom.findings import ARRIVAL, CUT_DOUBT, MAIL_KEYS, PROPOSED_CUT, Finding, is_corrected
 from sortroom.jobs import Analysis, Job
 from sortroom.names import split_suffix
@@ -60,7 +60,7 @@ def _cues(toolkit: Toolkit, scan: Scan, job: Job, split: Split) -> Iterator[Cues
         if not (split.auto or split.letterhead) or len(scan.pages) == 1:
             yield Cues(page.number, barcodes)
             continue
-        sheet = Sheet.of(page)
+        sheet = Sheet.of(Print.of(page))
         sender = _letterhead(evidence) if evidence.directory.senders else None
         is_other = bool(sender and last_sender and sender != last_sender)
         odds = (
