@@ -1,10 +1,11 @@
 # Sortroom's configuration. Every key has a default, and relative paths start at this file.
 
-# Where scans arrive, subfolders included. For several, or to split stacks:
+# Where scans arrive, subfolders included. For several, to split stacks or to fetch e-mail:
 #   inbox:
 #     - inbox
 #     - path: stacks
-#       split: {separator: PATCHT, drop_blank: true}
+#       split: {auto: true, drop_blank: true}
+#     - imap: {host: imap.office.example, user: post, password_file: post.password}
 inbox: inbox
 
 # Where they end.

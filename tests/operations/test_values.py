@@ -86,7 +86,7 @@ def test_a_value_that_is_not_in_the_name_leaves_the_file_where_staff_put_it(room
 @pytest.mark.parametrize(
     ("key", "value", "message"),
     [
-        ("stamp_date", "3/4/24", "not a date"),
+        ("stamp_date", "31/4/24", "not a date"),
         ("text", "x", "cannot be set"),
         ("", "x", "A key has"),
         ("sender", "a/b", "folder's name"),

@@ -7,8 +7,10 @@ import httpx
 import psutil
 import pytest
 
+from sortroom import configfile
 from sortroom.work import tasks
 from sortroom.work.pool import Pool
+from sortroom_daemon import demonstration
 from tests.office import eventually, letter, scan
 from tests.servers import program
 
@@ -98,3 +100,13 @@ def test_the_demo_files_its_mail_and_ends_at_the_desk(office):
         assert demo.wait(30) == 0
     assert office.json("status", "--config", "show")["documents"] == {"filed": 6, "review": 4, "duplicate": 1}
     assert "facilities/2023-08-19_yard.jpg" in office.files("show/departments")
+
+
+def test_a_demo_that_was_interrupted_is_prepared_again(tmp_path):
+    def interrupt(line):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        demonstration.prepare(tmp_path / "demo", interrupt)
+    config = configfile.load(demonstration.prepare(tmp_path / "demo", print))
+    assert (len(config.rules), len([*config.logos.glob("*/*/*.png")])) == (1, 3)

@@ -54,8 +54,9 @@ def _members_own(room: Mailroom, user: User, document: int | None, change: int |
     with room.index.database.read() as connection:
         entry = changes.last_by(connection, user.name) if change is None else changes.get(connection, change)
     if entry and entry.actor == user.name and not entry.sender_id:
-        before = [events[0].previous or {} for _, events in _steps(room, entry)]
-        if all(may_see(user, each.get("status", ""), each.get("department")) for each in before):
+        before = {id: events[0].previous or {} for id, events in _steps(room, entry)}
+        is_theirs = all(may_see(user, b.get("status", ""), b.get("department")) for b in before.values())
+        if is_theirs and document in (None, *before):
             return entry
     raise Forbidden("You can undo only your own changes.")
 

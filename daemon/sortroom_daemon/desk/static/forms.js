@@ -73,5 +73,11 @@ document.addEventListener("submit", async (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.dataset.all) for (const box of $$(`[data-tick=${target.dataset.all}]`)) box.checked = target.checked;
-  for (const form of $$("form[data-ticked=ids]")) form.hidden = !ticked("ids").length;
+  offerChanges();
 });
+
+function offerChanges() {
+  for (const form of $$("form[data-ticked=ids]")) form.hidden = !ticked("ids").length;
+}
+
+offerChanges();
