@@ -51,6 +51,8 @@ def typed_day(text: str, order: str | None) -> str:
         if (day := date.fromisoformat(text)).year >= 1000:
             return day.isoformat()
     for written in (each for each in grammar.dates(text) if each.text == text):
+        if order != "YMD" and "YMD" in written.readings:  # 31/4/24 is a slip, and no day in 2031
+            continue
         days |= {settled.day} if (settled := settle(written, order)) else written.days
     if short := re.fullmatch(r"(\d\d)-(\d\d)-(\d\d)", text):  # the form that Sortroom shows, cut short
         days |= {*grammar.year_first(*short.groups()).values()}
