@@ -102,3 +102,14 @@ def test_counts_leave_out_a_status_that_no_document_has(room, receive):
     receive(sender="Bank"), receive(sender="Bank")
     assert room.index.counts() == {"duplicate": 1, "filed": 2, "review": 1}
     assert room.index.counts("sender") == {"Bank": 2}
+
+
+def test_a_search_within_departments_is_counted_sorted_and_offers_only_their_names(room, receive):
+    receive("a.pdf", "rent", sender="Alder", department="finance", total="20.00")
+    receive("b.pdf", "rent", sender="Quarry", department="finance", total="100.00")
+    receive("c.pdf", "rent", sender="Payroll", department="hr", total="500.00")
+    index, own = room.index, {"within": ["Finance"]}
+    assert [index.names(key, **own) for key in ("sender", "department")] == [["Alder", "Quarry"], ["finance"]]
+    assert [index.total(text, **own) for text in ("", "rent", "payroll")] == [2, 2, 0]
+    assert [found.sender for found in index.search("rent", sort="total", **own)] == ["Quarry", "Alder"]
+    assert index.search(within=[]) == []

@@ -255,11 +255,7 @@ class Index:
     def names(self, column: str, *, within: Sequence[str] | None = None) -> list[str]:
         """Every sender, or department, that a document has."""
         with self.database.read() as connection:
-            return (
-                search.distinct(connection, column)
-                if within is None
-                else search.distinct_within(connection, column, within)
-            )
+            return search.distinct(connection, column, within)
 
     def count(self, status: str) -> int:
         with self.database.read() as connection:

@@ -61,19 +61,18 @@ def as_filter(value: str) -> str:
     return fold(storable(value)).strip()[:FOLDED_LENGTH]
 
 
-def distinct(connection: Connection, name: str) -> list[str]:
+def distinct(connection: Connection, name: str, within: Sequence[str] | None = None) -> list[str]:
     """The values of an indexed column, by hopping through the index, not reading it."""
     column = documents.c[name]
     hops = select(func.min(column).label("value")).cte(recursive=True)
     following = select(func.min(column)).where(column > hops.c.value).scalar_subquery()
     hops = hops.union_all(select(following).where(hops.c.value.is_not(None)))
-    return [value for value in connection.scalars(select(hops.c.value)) if value is not None]
-
-
-def distinct_within(connection: Connection, name: str, departments: Sequence[str]) -> list[str]:
-    names, column = _stored_names(connection, Query(within=departments)), documents.c[name]
-    own = select(column).distinct().where(*_filters(connection, Query(), names, None), column.is_not(None))
-    return sorted(connection.scalars(own))
+    values = select(hops.c.value)
+    if within is not None:  # the sums keep the planner on this column's index
+        names = _stored_names(connection, Query(within=within))
+        allowed = ((documents.c[key] + "").in_(each) for key, each in names.items())
+        values = values.where(select(_d.id).where(column == hops.c.value, *allowed).exists())
+    return [value for value in connection.scalars(values) if value is not None]
 
 
 def _has_finding(
