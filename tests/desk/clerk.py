@@ -9,6 +9,7 @@ def says(page, text):
 
 
 def press(page, name):
+    page.wait_for_load_state()
     page.get_by_role("button", name=name).first.click()
 
 

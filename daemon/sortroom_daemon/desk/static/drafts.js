@@ -16,7 +16,7 @@ for (const form of $$("form[data-draft]")) {
   const draft = recall(key(form)) ?? {};
   for (const field of fieldsOf(form)) {
     first.set(field, isBox(field) ? field.defaultChecked : field.defaultValue);
-    field[isBox(field) ? "checked" : "value"] = draft[field.name] ?? first.get(field);
+    if (field.name in draft) field[isBox(field) ? "checked" : "value"] = draft[field.name];
     if (isChanged(field)) field.closest("details")?.setAttribute("open", "");
   }
   form.addEventListener("input", () => {
