@@ -8,9 +8,15 @@ def says(page, text):
     page.wait_for_load_state()
 
 
+def _ready(control):
+    """Once its page's scripts have run. No person is as quick as a test."""
+    control.wait_for()
+    control.page.wait_for_load_state()
+    return control
+
+
 def press(page, name):
-    page.wait_for_load_state()
-    page.get_by_role("button", name=name).first.click()
+    _ready(page.get_by_role("button", name=name).first).click()
 
 
 def answer(page, name):
@@ -18,7 +24,7 @@ def answer(page, name):
 
 
 def field(page, label):
-    return page.get_by_label(label, exact=True).first
+    return _ready(page.get_by_label(label, exact=True).first)
 
 
 def shown(page, number=1):

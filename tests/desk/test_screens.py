@@ -136,6 +136,7 @@ def test_the_owner_invites_a_member_who_annotates_and_hands_back(office, desk, t
         expect(paula.get_by_role("heading", name="Nothing found")).to_be_visible()
 
         paula.get_by_role("link", name="Paula").click()
+        paula.wait_for_url("**/account")
         press(paula, "Make a token"), answer(paula, "Close")
         press(paula, "Revoke"), answer(paula, "Revoke")
         says(paula, "revoked")
