@@ -24,6 +24,7 @@ from sortroom_letterhead.cues import Sighting, sightings
 from sortroom_letterhead.letterhead import Letterhead, key_of, weighed
 from sortroom_letterhead.memory import Memory
 from sortroom_letterhead.model import SHEET, SLIP, Model, Weights
+from sortroom_letterhead.reading import FAINT_HOPE
 from sortroom_letterhead.verdict import fits, weigh
 
 OFFICES, REPLAYS, RETAUGHT, PENALTY = 24, 6, 0.1, 1e-4
@@ -88,7 +89,7 @@ def replay(pages: list[Page], model: Model) -> str:
     mail = [(known, heads) for known, heads in letterheads(pages, model.terms) if known.sender]
     for known, heads in random.Random(0).sample(mail, len(mail)):
         verdicts = [weigh(head, fits(head, memory, pairs=model.pairs), memory) for head in heads]
-        winner = next((verdict for verdict in verdicts if not verdict.is_open), verdicts[-1]).winner
+        winner = next((verdict for verdict in verdicts if verdict.hope < FAINT_HOPE), verdicts[-1]).winner
         is_right = winner and winner.sender == known.sender
         if known.is_set_aside:
             counts.update(pages=1, repeats=known.sender in memory.heads, right=bool(is_right))

@@ -40,5 +40,9 @@ def _read(path: Path, sender: str) -> Known:
     with open_scan(path) as scan:
         page = scan.pages[0]
         return Known(
-            path.name, sender, list(readings(page)), page.upright.inches, page.upright.layout.is_slip
+            path.name,
+            sender,
+            [each.lines() for each in readings(page)],
+            page.upright.inches,
+            page.upright.layout.is_slip,
         )

@@ -34,9 +34,7 @@ class Sheet:
 def sheets_of(scan: Scan) -> list[Sheet]:
     """Those with print. A born-digital page costs no OCR."""
     pages = dict.fromkeys([*scan.pages[:FIRST_PAGES], *scan.pages[-LAST_PAGES:]])
-    read = (
-        (p, p.text.layer() if p.layer and not p.is_scanned else p.text.lines(upright=True)) for p in pages
-    )
+    read = ((p, p.text.layer() if p.is_typeset else p.text.lines(upright=True)) for p in pages)
     every = (Sheet.of(page.number, lines, page.upright.inches[0]) for page, lines in read)
     return [sheet for sheet in every if sheet.lines]
 

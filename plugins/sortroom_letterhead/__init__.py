@@ -74,7 +74,6 @@ class Mixed(Analyzer):
     name = "mixed"
     provides = ("proposed_cut", "sender_objection")
     needs = ("sender",)
-    before_filing = True
 
     def analyze(self, scan: Scan) -> Iterable[Finding]:
         if len(scan.pages) == 1:  # spares the imports

@@ -21,7 +21,7 @@ COMMON_ACCOUNT = 2  # other senders that have shown an IBAN: it is then the addr
 
 def study(scan: Scan, box: Box | None) -> dict[str, Any] | None:
     page = scan.first_page
-    view = View.of(page, [*readings(page)][-1])
+    view = View.of(page, readings(page)[-1].lines())
     if len(view.rows) < LEAST_LINES:
         return None
     name = view.head.name

@@ -1,11 +1,13 @@
 """Reading as little of a page as will name its sender."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from statistics import median
-from typing import Self
+from typing import NamedTuple, Self
 
 from sortroom import Box, Line, Page, Scan, find_ibans
+from sortroom.imaging import lines_make_slip
 
 from .blocks import Row, rows_of
 from .cues import sightings
@@ -17,6 +19,7 @@ SLIP_HEAD_LINES = 20
 FOOT = 0.14  # of the page's height
 FOOT_GLYPHS = 30  # fewer are a page number or an archive's stamp
 MARGIN = 0.005  # of the page's height
+FAINT_HOPE, SOME_HOPE, MUCH_HOPE = 0.02, 0.1, 0.5  # for a few lines more; a sheet's head; all of a sheet
 FIRST_PAGES, LAST_PAGES = 3, 2  # on which an IBAN is looked for
 
 
@@ -31,7 +34,9 @@ class View:
 
     @classmethod
     def of(cls, page: Page, lines: list[Line]) -> Self:
-        seen = sightings(rows_of(lines, page.upright.inches), page.upright.layout.is_slip)
+        view = page.upright
+        is_slip = lines_make_slip(lines, view.inches[0]) if page.is_typeset else view.layout.is_slip
+        seen = sightings(rows_of(lines, view.inches), is_slip)
         return cls(page, *weighed(seen, shipped().terms))
 
     def box(self, term: Term) -> Box:
@@ -47,19 +52,35 @@ def accounts(scan: Scan) -> dict[str, tuple[int, Box]]:
     }
 
 
-def readings(page: Page) -> Iterator[list[Line]]:
-    """Ever fuller and dearer readings, on the upright page."""
-    if not page.layer:
-        yield [line for part in _head_and_foot(page) for line in page.text.glance(part)]
-        yield page.text.lines(upright=True)
-        return
-    yield (layer := page.text.layer())
-    if page.is_scanned:  # a scanner's OCR passes over logos, and garbles large or faint print
-        size = median(line.box.height for line in layer)
-        bottom = round(min(min(line.box.y for line in layer) + 7 * size, 1), 4)
-        yield [*page.text.reread(0, bottom), *(line for line in layer if line.box.bottom > bottom)]
-    elif len(lines := page.text.lines(upright=True)) > len(layer):
-        yield lines
+class Reading(NamedTuple):
+    least_hope: float
+    """That it changes the verdict, below which it is not worth its cost."""
+    lines: Callable[[], list[Line]]
+    """On the upright page."""
+
+
+def readings(page: Page) -> list[Reading]:
+    """Ever fuller and dearer. There is at least one."""
+    text, whole = page.text, partial(page.text.lines, upright=True)
+    if page.layer:
+        return [
+            Reading(0, text.layer),
+            Reading(FAINT_HOPE, partial(_reread, page) if page.is_scanned else whole),
+        ]
+    parts = list(_head_and_foot(page))
+    glance = Reading(0, lambda: [line for part in parts for line in text.glance(part)])
+    if page.upright.layout.is_slip:
+        return [glance, Reading(FAINT_HOPE, whole)]
+    careful = Reading(SOME_HOPE, lambda: [line for part in parts for line in whole(part)])
+    return [glance, careful, Reading(MUCH_HOPE, whole)]
+
+
+def _reread(page: Page) -> list[Line]:
+    """A scanner's OCR passes over logos, and garbles large or faint print."""
+    layer = page.text.layer()
+    size = median(line.box.height for line in layer)
+    bottom = round(min(min(line.box.y for line in layer) + 7 * size, 1), 4)
+    return [*page.text.reread(0, bottom), *(line for line in layer if line.box.bottom > bottom)]
 
 
 def _head_and_foot(page: Page) -> Iterator[Box]:
@@ -68,7 +89,11 @@ def _head_and_foot(page: Page) -> Iterator[Box]:
         return
     depth = (SLIP_HEAD_LINES if layout.is_slip else HEAD_LINES) * layout.usual_size / layout.height
     first = min(phrase.box.y for phrase in layout.print)
-    head = [phrase.box for phrase in layout.print if phrase.box.y < first + depth]
+    head = [
+        p.box
+        for p in layout.print
+        if p.box.y < first + depth and (layout.is_slip or not layout.is_in_body(p))
+    ]
     yield Box(0, 0, 1, bottom := min(max(box.bottom for box in head) + MARGIN, 1))
     foot = [p for p in layout.print if p.box.y > max(1 - FOOT, bottom) and p.size < layout.usual_size]
     if not layout.is_slip and sum(len(phrase.glyphs) for phrase in foot) >= FOOT_GLYPHS:

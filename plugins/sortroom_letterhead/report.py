@@ -48,11 +48,12 @@ def _judged(scan: Scan, knowledge: Knowledge, logos: list[str]) -> tuple[View, V
     def lacks_logo(sender: str) -> bool:
         return sender not in glimpsed and knowledge.has_logo(sender)
 
-    for lines in readings(page):
-        view = View.of(page, lines)
-        verdict = weigh(view.head, fits(view.head, memory, logos), memory, logos, lacks_logo)
-        if not verdict.is_open:
+    verdict = Verdict()
+    for reading in readings(page):
+        if verdict.hope < reading.least_hope:
             break
+        view = View.of(page, reading.lines())
+        verdict = weigh(view.head, fits(view.head, memory, logos), memory, logos, lacks_logo)
     return view, verdict
 
 
@@ -89,7 +90,7 @@ def _second_sender(later: Sequence[Page], sender: str, memory: Memory) -> Iterat
     if not memory.heads.keys() - memory.own - {sender}:
         return
     for page in later[:LATER_PAGES]:
-        view = View.of(page, next(readings(page)))
+        view = View.of(page, readings(page)[0].lines())
         other = weigh(view.head, fits(view.head, memory, [sender]), memory).winner
         if other and other.sender != sender and other.chance >= LATER_SURE:
             yield _sender(other, view, LATER_CONFIDENCE)

@@ -13,8 +13,8 @@ from .model import Weights, chance, shipped
 
 # The chance that files a page, and a sheet without its logo, which may be a sister's on the same form.
 SURE, SURE_ALONE = 0.8, 0.9
-# Chances that a page is a sender's: enough to rival another; to be suggested; to read on.
-RIVAL, LIKELY, POSSIBLE = 0.5, 0.2, 0.02
+# Chances that a page is a sender's: enough to rival another; to be suggested; if next to nothing was read.
+RIVAL, LIKELY, UNREAD = 0.5, 0.2, 0.1
 # The weight of a name that is missing, and of another in its place, that contradicts a logo. It doubles if
 # the sender's chief name is there all the same.
 REPLACED = 0.25
@@ -47,8 +47,8 @@ class Verdict:
     objection: Doubt | None = None
     """To the logo's sender."""
     suggestions: tuple[Doubt, ...] = ()
-    is_open: bool = False
-    """Whether a fuller reading could change it."""
+    hope: float = 0
+    """From 0 to 1, that a fuller reading would change it."""
 
 
 def fits(
@@ -72,27 +72,26 @@ def weigh(
 ) -> Verdict:
     """`logos` are the senders whose logos stand in the letterhead."""
     if not ranked:
-        return Verdict(is_open=len(page.lines) < LEAST_LINES)
+        return Verdict(hope=UNREAD * (len(page.lines) < LEAST_LINES))
     best, rivals = ranked[0], [fit for fit in ranked[1:] if fit.chance >= RIVAL]
     line = page.lines[best.comparison.agreeing.line]
     if best.chance < (SURE if page.is_slip or best.sender in logos else SURE_ALONE):
         marked = (fit for fit in ranked if fit.sender in logos)
         objection = next(filter(None, (contradiction(page, fit, memory) for fit in marked)), None)
         weak = tuple(_weakness(page, fit) for fit in ranked if fit.chance >= LIKELY)
-        is_open = bool(objection) if logos else best.chance >= POSSIBLE
-        return Verdict(None, objection, weak, is_open)
+        return Verdict(None, objection, weak, bool(objection) if logos else best.chance)
     if rivals and not (best.sender in logos and all(rival.sender not in logos for rival in rivals)):
         reason = f"The letterhead fits both {best.sender} and {rivals[0].sender}."
     elif logos and best.sender not in logos:
         reason = f"The logo is that of {min(logos)}, but the line “{line}” speaks for {best.sender}."
     elif other := _other_number(page, best, memory):
-        return Verdict(None, other, (other,), is_open=True)
+        return Verdict(None, other, (other,), hope=1)
     elif lacks_logo(best.sender) and not (page.is_slip or _is_stationery(best.comparison)):
         reason = f"It names {best.sender}, but has neither its logo nor its telephone, domain or numbers."
     else:
         return Verdict(best)
     doubts = tuple(Doubt(fit.sender, fit.chance, fit.comparison.agreeing, reason) for fit in (best, *rivals))
-    return Verdict(None, doubts[0], doubts, is_open=True)
+    return Verdict(None, doubts[0], doubts, hope=1)
 
 
 def _is_stationery(comparison: Comparison) -> bool:

@@ -69,7 +69,9 @@ def _second_sender(
 
 
 def _enclosed(scan: Scan, after: int, method: DefaultMethod, logos: Path) -> Iterator[Finding]:
-    later = (page for page in scan.pages[after : after + 2 * ENCLOSURES] if not page.is_blank)
+    later = (
+        page for page in scan.pages[after : after + 2 * ENCLOSURES] if page.is_scanned and not page.is_blank
+    )
     for page in islice(later, ENCLOSURES):
         inked = InkedPage.of(page)
         for match in method.matches(inked):

@@ -41,11 +41,10 @@ class Timestamp(Analyzer):
     version = "2"
     Settings = TimestampSettings
     provides = ("document_date", "date_candidate", "date_doubt", "stamp_date", "stamp_time", "overlay_text")
-    before_filing = True
     follows = ("date_order",)
 
     def analyze(self, scan: Scan) -> Iterable[Finding]:
-        return _reader(self.settings, self.config).before_filing(scan)
+        return _reader(self.settings, self.config).own_dates(scan)
 
     def draw(self, scan: Scan) -> Mapping[str, Pixels]:
         from sortroom_timestamp.drawing import figures
@@ -64,7 +63,7 @@ class PaperStamps(Analyzer):
         super().__init__(Timestamp.settings_in(config), config)
 
     def analyze(self, scan: Scan) -> Iterable[Finding]:
-        return _reader(self.settings, self.config).after_filing(scan)
+        return _reader(self.settings, self.config).paper_stamps(scan)
 
 
 class FileDates(Analyzer):

@@ -33,7 +33,7 @@ class Reader:
     prior: Prior
     bayesian: bool = False
 
-    def before_filing(self, scan: Scan) -> Iterator[Finding]:
+    def own_dates(self, scan: Scan) -> Iterator[Finding]:
         """Yield the overlays of a photograph, and the date of a document."""
         if scan.einvoice and scan.einvoice.date:
             yield Finding("document_date", scan.einvoice.date, details={"witness": "its e-invoice data"})
@@ -52,10 +52,10 @@ class Reader:
         if not is_photo or (dating and dating.candidates):
             yield from date_findings(dating, self.grammar.order)
 
-    def after_filing(self, scan: Scan) -> Iterator[Finding]:
+    def paper_stamps(self, scan: Scan) -> Iterator[Finding]:
         """Yield the fax header and the rubber stamp of the first page."""
         page = next(_written_pages(scan), None)
-        if page is None or (page.layer and not page.is_scanned) or not looks_like_paper(page):
+        if page is None or page.is_typeset or not looks_like_paper(page):
             return
         layout = page.upright.layout
         if not layout.phrases:
@@ -70,20 +70,22 @@ class Reader:
 
     def _read(self, page: Page) -> tuple[Overlays | None, Dating | None]:
         from_layer = date_from_layer(page, self.grammar) if page.layer else None
-        if from_layer and from_layer.points >= DECISIVE:
+        if from_layer and (from_layer.points >= DECISIVE or (page.is_typeset and page.text.is_all_in_layer)):
             return None, from_layer
         # A page may be both: a receipt on a dark table, or a snowy scene over a bar of text.
         is_pale = looks_like_paper(page)
         is_document = lines_on_paper(page) >= (_FEW_LINES if is_pale else _MANY_LINES)
         place = print_on(page) if is_pale else WHOLE
         place = place or (WHOLE if not is_document and has_tones(page) else None)
-        overlays = self._overlays(page, place, is_document and place == WHOLE) if place else None
+        overlays = self._overlays(page, place, is_document) if place else None
         if overlays and not (is_document or overlays.shows_a_page or (is_pale and not overlays.stamp)):
             return overlays, from_layer
         from_pixels = _apart_from(overlays, date_from_pixels(page, self.grammar))
         return overlays, from_layer if from_layer and from_layer.points >= from_pixels.points else from_pixels
 
     def _overlays(self, page: Page, part: Box, is_document: bool) -> Overlays:
+        if part != WHOLE:  # grey paper on a white lid, or a photograph among text
+            is_document = lines_on_paper(page, part) >= _MANY_LINES
         image = page.colour(longest=round(reader.SIDE / max(part.width, part.height)))
         read = method.read_photo if self.bayesian else partial(reader.read_photo, is_document=is_document)
         return read(image[part.slices(image.shape)], self.grammar, self.prior).moved(part.place)

@@ -30,6 +30,8 @@ class Job:
     """Run what the decision needs."""
     complete: bool = False
     """Run every analyzer that has not yet run."""
+    wanted: tuple[str, ...] = ()
+    """Keys to find, whatever the decision needs."""
     split: bool = False
     """Unpack an e-mail or a zip, and split a scan if its inbox says so."""
     collate: bool = False

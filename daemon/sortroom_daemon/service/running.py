@@ -43,7 +43,7 @@ def make_folders(config: Config) -> None:
             log.warning("%s cannot be made: %s", folder, error)
 
 
-def _prepare(config: Config) -> _Setup:
+def _prepare(config: Config, *, once: bool) -> _Setup:
     if config.file_group:
         try:
             posix.group_id(config.file_group)
@@ -53,7 +53,9 @@ def _prepare(config: Config) -> _Setup:
     kind: type[Pool] = Pool
     if config.cluster:
         from sortroom_daemon.cluster import ClusterPool as kind
-    pools = kind(config), kind(config, background=True)
+    workers = kind(config)
+    # In a single run no scan comes later, so chores need no low-priority workers of their own.
+    pools = workers, workers if once else kind(config, background=True)
     try:
         with ThreadPoolExecutor() as threads:  # the first two workers start side by side
             reports = [threads.submit(pools[0].call, tasks.report) for _ in range(min(pools[0].size, 2))]
@@ -89,7 +91,7 @@ class Daemon:
                 raise SortroomError(
                     f"Sortroom is already running in {config.root}. Stop that one first."
                 ) from None
-            setup: _Setup | None = _prepare(config)
+            setup: _Setup | None = _prepare(config, once=once)
             while setup:
                 setup = self._serve(setup, once=once)
         posix.notify_systemd("STOPPING=1")
@@ -118,16 +120,16 @@ class Daemon:
                 if self._stopping or not self._reloading:
                     return None
                 self._reloading = False
-                if following := self._reload():
+                if following := self._reload(once=once):
                     return following
 
-    def _reload(self) -> _Setup | None:
+    def _reload(self, *, once: bool) -> _Setup | None:
         from sortroom.index.database import Database
 
         try:
             config = self._load()
             Database(config).close()
-            setup = _prepare(config)
+            setup = _prepare(config, once=once)
         except (SortroomError, OSError) as error:
             log.error("the configuration stays as it was: %s", error)
             return None

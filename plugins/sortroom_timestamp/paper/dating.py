@@ -6,11 +6,13 @@ from sortroom import Box, Line, Page, imaging
 from sortroom.dates import Context, Grammar
 from sortroom.imaging import Upright, lines_make_slip
 from sortroom_timestamp.certainty import LEGIBLE, certainty
-from sortroom_timestamp.paper.ranking import Candidate, rank, winner
+from sortroom_timestamp.paper.ranking import DECISIVE, Candidate, rank, winner
 from sortroom_timestamp.paper.search import Search
 from sortroom_timestamp.paper.skim import Skim
 
 _HEAD = 0.45  # of a letter's height
+_SLIP_DEPTHS = (0.5, 1)  # of its height, to which it is read in turn
+_CLEAR = 0.98  # mean probability of a word's characters, at which none is under 0.85
 _PROOFS = 2  # places at which a date of the layer is read again
 _TYPE_SIZES = 8  # more than a typeset page has
 _MARGIN = 0.15  # line heights above and below a line of the layer
@@ -34,6 +36,13 @@ class Dating:
         """The winner's, or 0."""
         return self.winner.points if self.winner else 0
 
+    @property
+    def legibility(self) -> float:
+        """The confidence in the winner's least certain word, or 0."""
+        if not (best := self.winner):
+            return 0
+        return min((word.confidence for word in best.line.words if best.box.touches(word.box)), default=1)
+
 
 def date_from_layer(page: Page, grammar: Grammar) -> Dating:
     lines = page.text.layer()
@@ -49,18 +58,33 @@ def date_from_layer(page: Page, grammar: Grammar) -> Dating:
 
 def date_from_pixels(page: Page, grammar: Grammar) -> Dating:
     """Likely phrases first. If they have no date, the page's text, which the index needs anyway."""
-    search, layout = Search(Skim(page), grammar), page.upright.layout
-    candidates, lines, is_slip = search.run(), search.lines, layout.is_slip
+    layout = page.upright.layout
+    if layout.is_slip and not page.layer and (dating := _down_a_slip(page, grammar)):
+        return dating
+    search = Search(Skim(page), grammar)
+    candidates = search.run()
     if not winner(candidates) and layout.phrases and (layout.kind != "continuation" or layout.is_cluttered):
-        is_letter = not is_slip and layout.kind == "letter"
-        lines = page.text.lines(Box(0, 0, 1, _HEAD if is_letter else 1), upright=True)
-        is_slip = is_slip or (bool(lines) and lines_make_slip(lines, page.upright.inches[0]))
-        fuller = rank(lines, grammar, is_slip=is_slip)
-        if (best := winner(fuller)) and all(
-            word.confidence >= LEGIBLE for word in best.line.words if best.box.touches(word.box)
-        ):
-            candidates = fuller
-    return Dating(page.number, candidates, _context(candidates, lines, is_slip), page.upright)
+        fuller = _in_text(page, grammar, _HEAD if layout.kind == "letter" else 1)
+        if fuller.legibility >= LEGIBLE:
+            return fuller
+    return Dating(page.number, candidates, _context(candidates, search.lines, layout.is_slip), page.upright)
+
+
+def _down_a_slip(page: Page, grammar: Grammar) -> Dating | None:
+    """A till prints its date anywhere, so looking for it would cost as much as reading down to it."""
+    for depth in _SLIP_DEPTHS:
+        dating = _in_text(page, grammar, depth)
+        is_final = dating.points >= DECISIVE and len(dating.candidates[0].written.days) == 1
+        if dating.legibility >= _CLEAR and (is_final or depth == 1):
+            return dating
+    return None
+
+
+def _in_text(page: Page, grammar: Grammar, depth: float) -> Dating:
+    view, lines = page.upright, page.text.lines(Box(0, 0, 1, depth), upright=True)
+    is_slip = view.layout.is_slip or (bool(lines) and lines_make_slip(lines, view.inches[0]))
+    candidates = rank(lines, grammar, is_slip=is_slip)
+    return Dating(page.number, candidates, _context(candidates, lines, is_slip), view)
 
 
 def _is_from_ocr(lines: list[Line]) -> bool:

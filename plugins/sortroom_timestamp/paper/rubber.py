@@ -43,6 +43,7 @@ _WINDOW_LINES = 4
 _SQUEEZE = 0.7
 _STRETCH = 1.3  # for a second reading: the bands of a stamp are narrow type
 
+_MAY_BE_A_DATE = re.compile(r"\d\W+\w{1,4}\W+\d|[A-Za-z]{3}\W{0,3}\d|\d[A-Za-z]{3}|(19|20)\d\d$")
 _PART_OF_A_DATE = re.compile(r"[A-Z]{3}\W{0,3}\d|\d\W{0,2}[A-Z]{3}\W*\d|^\W*[A-Z\d ]+(19|20)\d\d$")
 
 
@@ -74,11 +75,21 @@ def _suspects(page: Page) -> Iterator[_Suspect]:
         (p for p in layout.phrases if _is_band_shaped(p, layout)), key=lambda p: -_oddness(p, layout)
     )
     for phrase in level[:_LEVEL_LINES]:
+        if _says_something_else(page, phrase):
+            continue
         yield _Suspect(phrase.region, grey, _oddness(phrase, layout) >= 1, is_level=True)
     for line in aligned(layout.strays(also=level), layout.width, _TILTED_LINES):
         is_tilted = abs(line.angle - layout.skew) >= 2 * _TILT
         if is_tilted or line.height >= _LINE_HEIGHT * _LARGER * layout.usual_size:
             yield _Suspect(line, grey, is_tilted)
+
+
+def _says_something_else(page: Page, phrase: Phrase) -> bool:
+    """Going by the page's text, which the index needs anyway."""
+    words = page.text.words(phrase.box, upright=True)
+    text = " ".join(word.text for word in words)
+    is_read = len(text) >= len(phrase.glyphs) and all(word.confidence >= SURE for word in words)
+    return is_read and not (_is_heading(Reading(text.upper())) or _MAY_BE_A_DATE.search(text))
 
 
 def _coloured_ink(colour: Pixels) -> Pixels:

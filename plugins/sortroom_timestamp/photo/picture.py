@@ -5,7 +5,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from sortroom import Box, Page
+from sortroom import WHOLE, Box, Page
 
 _SIDE = 400  # pixels: at this size, a window of five closes over print
 _EVEN = 20  # grey levels from the paper's own
@@ -26,13 +26,14 @@ def looks_like_paper(page: Page) -> bool:
     )
 
 
-def lines_on_paper(page: Page) -> int:
+def lines_on_paper(page: Page, within: Box = WHOLE) -> int:
     """Count the rows of print on a pale, even ground. Grass and cloth chain into lines too."""
     ground, view = _ground(page), page.upright
     depths = sorted(
         (phrase.top, phrase.size)
         for phrase in view.layout.print
-        if (under := ground[view.to_displayed(phrase.box).slices(ground.shape)]).size
+        if within.holds_middle_of(box := view.to_displayed(phrase.box))
+        and (under := ground[box.slices(ground.shape)]).size
         and under.mean() >= _PAPER_LEVEL
         and under.std() <= _EVEN / 2
     )

@@ -88,7 +88,7 @@ class PhotoReader:
     def credits(self) -> list[tuple[str, Line]]:
         """Return the overlaid web addresses and credits, each after its kind."""
         unread = (r for r in self.regions if r.length >= _CREDIT_SHAPE * r.height and not self._was_read(r))
-        for region in list(filter(self.attention.is_placed, unread))[:_MOST_CREDITS]:
+        for region in list(filter(self._may_be_overlay, unread))[:_MOST_CREDITS]:
             self._read(region)
         found: list[tuple[str, Line]] = []
         for region, reading in self._readings.items():
@@ -99,10 +99,11 @@ class PhotoReader:
 
     def _overlays(self, regions: list[Region]) -> list[Region]:
         """The lines that lie where overlays do, the most salient first."""
-        lines = [
-            r for r in joined(regions) if r.length >= LINE_SHAPE * r.height and self.attention.is_placed(r)
-        ]
+        lines = [r for r in joined(regions) if r.length >= LINE_SHAPE * r.height and self._may_be_overlay(r)]
         return sorted(lines, key=self.attention.score, reverse=True) if len(lines) > 1 else lines
+
+    def _may_be_overlay(self, line: Region) -> bool:
+        return self.attention.is_placed(line) and not self._is_print_on_paper(line)
 
     def _was_read(self, line: Region) -> bool:
         return any(

@@ -8,7 +8,7 @@ import numpy as np
 
 from sortroom.engines import ppocr
 from sortroom.engines.tesseract import Tesseract
-from sortroom.findings import Box, Line, Word
+from sortroom.findings import WHOLE, Box, Line, Word
 from sortroom.imaging import Pixels, Region, Upright
 from sortroom.imaging.phrases import find_phrases
 from sortroom.imaging.ppocr import knows
@@ -36,12 +36,12 @@ class Combined:
     def name(self) -> str:
         return f"combined {self.languages}"
 
-    def read(self, page: Upright, within: Box) -> list[Line]:
+    def read(self, page: Upright, within: Box, wanted: Box = WHOLE) -> list[Line]:
         is_english, suits = self.languages == ENGLISH, _suits_tesseract(page)
         cheap = Tesseract(self.languages).read(page, within) if suits or not is_english else []
         if suits and _is_sure(cheap) and (not is_english or _is_english(cheap)):
-            return _mended(cheap, page, within)
-        strong = ppocr.PpOcr().read(page, within)
+            return _mended(cheap, page, within, wanted)
+        strong = ppocr.PpOcr().read(page, within, wanted)
         # Another language may have a script that PP-OCR does not know.
         return strong if is_english else max(strong, cheap, key=_sure_characters)
 
@@ -70,7 +70,7 @@ def _is_english(lines: list[Line]) -> bool:
     return sum(word in COMMON_WORDS for word in words) > COMMON_SHARE * len(words)
 
 
-def _mended(lines: list[Line], page: Upright, within: Box) -> list[Line]:
+def _mended(lines: list[Line], page: Upright, within: Box, wanted: Box) -> list[Line]:
     """With doubtful words read again, and with the print that was passed over."""
     picture = ppocr.picture_of(page)
     scale = len(picture) / page.layout.height
@@ -78,7 +78,7 @@ def _mended(lines: list[Line], page: Upright, within: Box) -> list[Line]:
     missed = sorted(phrases, key=lambda region: -region.length)[:MOST_STRIPS]
     added = [line for region in missed if (line := _better(picture, region.scaled(scale)))]
     along_margins = [line.box for line in added if line.turns]
-    kept = (_reread(line, picture, along_margins) for line in lines)
+    kept = (_reread(line, picture, along_margins) for line in lines if line.box.touches(wanted))
     result = [line for line in kept if line]
     for line in added:  # before the first line that lies lower
         below = (n for n, other in enumerate(result) if other.box.y > line.box.y and not line.turns)

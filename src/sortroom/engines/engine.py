@@ -6,7 +6,7 @@ from sortroom.config import Config
 from sortroom.configfile import plugin_settings
 from sortroom.engines import installation
 from sortroom.engines.settings import TextSettings
-from sortroom.findings import Box, Line
+from sortroom.findings import WHOLE, Box, Line
 from sortroom.imaging import Upright
 
 
@@ -15,8 +15,11 @@ class Engine(Protocol):
     def name(self) -> str:
         """Differs between any two engines, or sets of settings, that would read a page differently."""
 
-    def read(self, page: Upright, within: Box) -> list[Line]:
-        """The lines in a part of the page, with their words, in reading order. Boxes are on `page`."""
+    def read(self, page: Upright, within: Box, wanted: Box = WHOLE) -> list[Line]:
+        """The lines in a part of the page, with their words, in reading order. Boxes are on `page`.
+
+        Those that do not touch `wanted` may be left out.
+        """
 
     def glance(self, page: Upright, within: Box) -> list[Line] | None:
         """A rougher reading that is several times quicker, if the engine has one for this page."""

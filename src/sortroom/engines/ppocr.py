@@ -3,24 +3,25 @@
 import re
 
 from sortroom import imaging
-from sortroom.findings import Box, Line, Word
+from sortroom.findings import WHOLE, Box, Line, Word
 from sortroom.imaging import Pixels, Reading, Region, Upright
 
 DPI = 200  # strips are 48 pixels high, which body text nears at this resolution
 PAGE_SIDE = 1120  # pixels for the detector: about 100 dpi on a letter, where 8-point print is still found
+SLIP_CAPITALS = 10  # pixels high for the detector, as those of a letter are
 LINE_CONFIDENCE = 0.5  # PP-OCR's published least probability for a line
 
 
 class PpOcr:
     name = "ppocr"
 
-    def read(self, page: Upright, within: Box) -> list[Line]:
+    def read(self, page: Upright, within: Box, wanted: Box = WHOLE) -> list[Line]:
         whole, dpi = picture_of(page), min(page.dpi, DPI)
         within = within.place(imaging.printed_part(whole[within.slices(whole.shape)], dpi))
         part = whole[within.slices(whole.shape)]
-        scale = min(PAGE_SIDE / max(whole.shape), 2)
-        found = imaging.detect(part, round(scale * max(part.shape)))
-        lines = (read_line(part, region) for region in _in_reading_order(found))
+        found = imaging.detect(part, round(min(_side(page) / max(whole.shape), 2) * max(part.shape)))
+        regions = (r for r in _in_reading_order(found) if within.place(r.box(part)).touches(wanted))
+        lines = (read_line(part, region) for region in regions)
         return [line.moved(within.place) for line in lines if line]
 
     def glance(self, page: Upright, within: Box) -> None:
@@ -28,8 +29,15 @@ class PpOcr:
 
 
 def picture_of(page: Upright) -> Pixels:
-    dpi = min(page.dpi, DPI)
-    return imaging.evened(page.grey(dpi=dpi), dpi)
+    return page.evened(min(page.dpi, DPI))
+
+
+def _side(page: Upright) -> float:
+    """Of the page, as the detector sees it. A till prints so large that fewer pixels show every line."""
+    layout = page.layout
+    if not (layout.is_slip and page.orientation.is_sure and layout.print):
+        return PAGE_SIDE
+    return min(max(layout.height, layout.width) * SLIP_CAPITALS / layout.usual_size, PAGE_SIDE)
 
 
 def read_line(picture: Pixels, region: Region) -> Line | None:

@@ -12,7 +12,7 @@ from tesserocr import OEM, PSM, LeptLogLevel, PyTessBaseAPI, set_leptonica_log_l
 
 from sortroom import imaging
 from sortroom.engines import installation
-from sortroom.findings import Box, Line, Word
+from sortroom.findings import WHOLE, Box, Line, Word
 from sortroom.imaging import Pixels, Upright
 
 DPI = 200  # Tesseract gains little above this
@@ -60,9 +60,8 @@ class Tesseract:
     def name(self) -> str:
         return f"tesseract {self.languages}"
 
-    def read(self, page: Upright, within: Box) -> list[Line]:
-        dpi = _resolution(page)
-        whole = imaging.evened(page.grey(dpi=dpi), dpi)
+    def read(self, page: Upright, within: Box, wanted: Box = WHOLE) -> list[Line]:
+        whole = page.evened(dpi := _resolution(page))
         part = whole[within.slices(whole.shape)]
         attempt = _attempt(part, dpi, self.languages)
         if not attempt.is_good:  # most pages are clean, so only a poor reading pays for a second look

@@ -9,6 +9,7 @@ from math import prod
 from typing import Protocol
 
 from sortroom.findings import Box, Line
+from sortroom.imaging.evening import evened
 from sortroom.imaging.layout import Layout
 from sortroom.imaging.orientation import (
     Orientation,
@@ -51,6 +52,7 @@ class Upright:
         self.orientation = orientation
         self._page = page
         self._views: dict[tuple[int, ...], Pixels] = {}
+        self._evened: dict[float, Pixels] = {}
         self._is_moved = bool(orientation.turns or orientation.degrees)
         width, height = page.inches
         self._turned_inches = (height, width) if orientation.turns % 2 else (width, height)
@@ -110,6 +112,12 @@ class Upright:
     def colour(self, *, dpi: float | None = None) -> Pixels:
         """The same in RGB."""
         return self._view(self._page.colour(dpi=dpi))
+
+    def evened(self, dpi: float) -> Pixels:
+        """In grey, without its ground and with faint print made black."""
+        if dpi not in self._evened:
+            self._evened[dpi] = evened(self.grey(dpi=dpi), dpi)
+        return self._evened[dpi]
 
     def to_displayed(self, box: Box) -> Box:
         """Where a box on this view lies on the page as displayed, as findings give it."""

@@ -84,6 +84,8 @@ def _index(room: Mailroom, chore: Chore, workers: Pool, actions: Sequence[str]) 
             recording.store_analysis(connection, document.id, analysis)
         if columns:
             recording.change(connection, document.id, columns)
+    if analysis and document.status == Status.REVIEW:
+        revisiting.restate(room, document.id)
     if analysis:
         with suppress(Changed):
             rescans.check(room, document.id)
@@ -114,8 +116,8 @@ def _remaining(room: Mailroom, document: Document, workers: Pool) -> Analysis | 
             Analysis(document.sha256),
             "the file was taken out or altered before it was indexed",
         )
-    own = (Finding(PROBLEM, trouble, analyzer="index"),) if trouble else ()
+    own = (Finding(PROBLEM, trouble, analyzer=revisiting.INDEX),) if trouble else ()
     for finding in (*analysis.findings, *own):
-        if finding.key == PROBLEM and finding.analyzer in (*analysis.ran, "index"):
+        if finding.key == PROBLEM and finding.analyzer in (*analysis.ran, revisiting.INDEX):
             log.warning("document %d: %s", document.id, finding.value)
-    return replace(analysis, findings=(*analysis.findings, *own), ran={**analysis.ran, "index": ""})
+    return replace(analysis, findings=(*analysis.findings, *own), ran={**analysis.ran, revisiting.INDEX: ""})

@@ -4,6 +4,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from sortroom.findings import OBJECTION
 from sortroom.index.documents import as_json
 from sortroom.jobs import Job
 from sortroom.mailroom import duplicates, parts, placing
@@ -11,6 +12,8 @@ from sortroom.mailroom.room import Mailroom
 from sortroom.names import free_path, safe_name
 from sortroom.routing.evidence import Evidence, Origin
 from sortroom.work import tasks
+
+ALWAYS_SHOWN = ("document_date", OBJECTION)
 
 
 def origin_of(room: Mailroom, path: Path) -> Origin:
@@ -26,7 +29,9 @@ def preview(
     """The decision and the findings, in JSON's types. Drawings of the evidence go to `pictures`."""
     path = file.absolute()
     origin = origin_of(room, path)
-    analysis = room.workers.examine(Job(str(path), origin, complete=complete, split=True))
+    analysis = room.workers.examine(
+        Job(str(path), origin, complete=complete, wanted=ALWAYS_SHOWN, split=True)
+    )
     parts.discard(room.config, analysis)
     place = placing.judge(room, Evidence(origin, analysis.findings, room.directory), analysis)
     first = duplicates.known(room, analysis.sha256)[0]

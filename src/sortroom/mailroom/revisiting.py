@@ -21,6 +21,8 @@ from sortroom.work.pool import Pool
 
 NOT_BY_FINDINGS = (By.PERSON, By.SPLITTING, By.COLLATING, By.READING, By.RECOVERY, By.IMPORT, By.RESCAN)
 """Decisions that no new finding may overturn."""
+INDEX = "index"
+"""Stands among a document's analyzers once it has been indexed."""
 
 
 def job_for(room: Mailroom, document: Document) -> Job:
@@ -50,6 +52,30 @@ def examine(room: Mailroom, document: Document, job: Job, workers: Pool | None =
         parts.discard(room.config, analysis)
         raise gone
     return analysis
+
+
+def read_date(room: Mailroom, document: Document) -> None:
+    """Before a person files it. A scan goes to review undated, and indexing may not have come to it."""
+    if document.status == Status.REVIEW and INDEX not in (job := job_for(room, document)).done:
+        with suppress(Changed):
+            analysis = examine(room, document, replace(job, decide=False, wanted=("document_date",)))
+            with room.index.database.write(durable=False) as connection:
+                recording.store_analysis(connection, document.id, analysis)
+
+
+def restate(room: Mailroom, id: int) -> None:
+    """Give a scan in review the date, and any better reason, that were found after its move."""
+    with room.turn():
+        for document in room.index.where(documents.c.id == id, documents.c.status == Status.REVIEW):
+            place = placing.judge(room, placing.evidence_of(room, document), Analysis(document.sha256))
+            is_same = (place.decision.status, place.decision.decided_by) == (
+                Status.REVIEW,
+                document.decided_by,
+            )
+            names = ("date", "date_source", *["reason"] * (is_same and document.decided_by == By.LOGO))
+            if news := {n: place.columns[n] for n in names if place.columns[n] != getattr(document, n)}:
+                with room.index.database.write(durable=False) as connection:
+                    recording.change(connection, id, news)
 
 
 def _retake(room: Mailroom, document: Document, analysis: Analysis, change: int | None = None) -> Document:

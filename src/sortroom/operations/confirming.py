@@ -9,7 +9,7 @@ from sortroom.index import Document
 from sortroom.index.changes import Kind
 from sortroom.index.recording import as_finding, entered
 from sortroom.jobs import Study
-from sortroom.mailroom import Mailroom, learning
+from sortroom.mailroom import Mailroom, learning, revisiting
 from sortroom.mailroom.learning import Answer
 from sortroom.operations.acting import Change, User, Watch, chosen, department_named, report, unwatched
 from sortroom.operations.correcting import MOVABLE, file_by_hand, set_values, teaching
@@ -58,6 +58,7 @@ def confirm(room: Mailroom, user: User, id: int, entry: Entry, *, watch: Watch =
     if not department or (is_as_filed and not entry.box):
         return Confirmation(set_values(room, user, id, values))
     room.file_of(document)
+    revisiting.read_date(room, document)
     answers = _answers(room, user, document, sender, department, entry, values) if entry.learns else []
     with room.turn():
         [document], waiting = chosen(room, id, MOVABLE), room.index.ids(Status.REVIEW)

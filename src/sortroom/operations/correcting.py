@@ -10,7 +10,7 @@ from sortroom.findings import DATE_KEYS, PERSON
 from sortroom.index import Document
 from sortroom.index.changes import Kind
 from sortroom.index.recording import Correction, Outcome, as_finding, entered
-from sortroom.mailroom import Mailroom, learning, placing
+from sortroom.mailroom import Mailroom, learning, placing, revisiting
 from sortroom.mailroom.learning import Answer
 from sortroom.names import require_folder_name
 from sortroom.operations.acting import Change, User, chosen, department_named, recorded, report
@@ -32,6 +32,7 @@ def move(
     department, new = department_named(room, department)
     sender = room.directory.spelled(require_folder_name(sender)) if sender else None
     documents = chosen(room, ids, MOVABLE)
+    list(room.each(lambda document: revisiting.read_date(room, document), documents))
     named = [(d, name, department) for d in documents if (name := sender or _unplaced_sender(room, d))]
     answers = learning.confirmed(room, named)
     with room.turn():

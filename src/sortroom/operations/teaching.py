@@ -73,6 +73,7 @@ def teach(
     editing.place_for(room.config.logos, room.directory, sender, department)  # refuse before the slow part
     if isinstance(source, int):
         room.file_of(document := room.index.document(source))
+        revisiting.read_date(room, document)
         files = [(document.path, revisiting.job_for(room, document))]
     else:
         files = [(Path(file), Job(str(Path(file).absolute()), Origin(Path(file).name))) for file in source]

@@ -20,6 +20,8 @@ def flatten(image: Image.Image, *, white_is_zero: bool) -> Image.Image:
     factor = reduction(image)
     if image.mode in ("L", "RGB") and not image.has_transparency_data:
         return image.reduce(factor) if factor > 1 else image
+    if image.mode == "1" and factor == 1 and not image.has_transparency_data:
+        return image.convert("L")
     is_deep = image.mode.startswith(("I", "F"))
     top = _top(image, white_is_zero) if is_deep else 0
     mode = "L" if is_deep or image.mode in ("1", "L", "LA") else "RGB"

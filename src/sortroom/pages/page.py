@@ -17,6 +17,8 @@ from sortroom.pages.uncovered import Overlaid, Uncovered
 
 PIXEL_BUDGET = 12_000_000  # A4 and Legal at 300 dpi fit; larger pages are reduced
 SAMPLED_DPI = 200
+DRAWN_DPI, SKETCH_DPI = 200, 120  # for a page that is not a scan; and for the views that show only shapes
+WRITTEN_LINES = 3  # in a text layer: more than a page number
 PAPER_WIDTHS = (1.5, 13.0)  # inches: from a parking ticket to A3
 A4_WIDTH, TILL_ROLL_WIDTH = 8.27, 3.15  # inches
 TILL_ROLL_SHAPE = 1.85  # height over width: taller than Legal paper and than a 16:9 photo
@@ -31,7 +33,9 @@ class Source(Overlaid, Protocol):
 
     def __len__(self) -> int: ...
     def inches(self, index: int) -> tuple[float, float]: ...
-    def pixels(self, index: int) -> Pixels: ...
+    def pixels(self, index: int, dpi: float | None = None) -> Pixels:
+        """As fine as there are. A page that is not scanned can be drawn at `dpi` instead."""
+
     def layer(self, index: int) -> tuple[Line, ...]: ...
     def is_scanned(self, index: int) -> bool: ...
     def extract(self, indices: list[int]) -> bytes: ...
@@ -62,7 +66,7 @@ class Page:
         self.text = PageText(self, self.notebook, ocr, Uncovered(self, source, number - 1))
         self._source = source
         self._on_use = on_use
-        self._halvings: dict[bool, list[Pixels]] = {}
+        self._halvings: dict[tuple[bool, float | None], list[Pixels]] = {}
         self._views: dict[tuple[bool, int, int], Pixels] = {}
         self._layer: tuple[Line, ...] | None = None
         self._upright: Upright | None = None
@@ -75,7 +79,9 @@ class Page:
     @cached_property
     def dpi(self) -> float:
         """The finest resolution on offer."""
-        height, width = self._levels(colour=True)[0].shape[:2]
+        if not self.is_scanned:
+            return min(DRAWN_DPI, self._most_dpi)
+        height, width = self._levels(True)[0].shape[:2]
         return float(max(width / self.inches[0], height / self.inches[1]))
 
     @property
@@ -90,6 +96,11 @@ class Page:
     def is_scanned(self) -> bool:
         """Whether it is a picture of paper, so that a text layer is only what some OCR made of it."""
         return self._source.is_scanned(self.number - 1)
+
+    @property
+    def is_typeset(self) -> bool:
+        """Whether a program has made it, so that its text layer is exact."""
+        return bool(self.layer) and not self.is_scanned
 
     @property
     def lines(self) -> tuple[Line, ...]:
@@ -111,7 +122,7 @@ class Page:
 
     @cached_property
     def is_colour(self) -> bool:
-        if self._levels(colour=True)[0].ndim == 2:
+        if self.is_scanned and self._levels(True)[0].ndim == 2:
             return False
         red, green, blue = cv2.split(self.colour(longest=400))
         spread = cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))
@@ -120,6 +131,8 @@ class Page:
     @cached_property
     def is_blank(self) -> bool:
         """Whether there is nothing but specks, punch holes, creases and shadows."""
+        if self.is_typeset and len(self.layer) >= WRITTEN_LINES:
+            return False
         dpi = min(self.dpi, blankness.DPI)
         return blankness.is_blank(self.grey(dpi=dpi), dpi)
 
@@ -138,25 +151,31 @@ class Page:
         self._layer = self._upright = None
         self.notebook.close()
 
-    def _levels(self, *, colour: bool) -> list[Pixels]:
+    @property
+    def _most_dpi(self) -> float:
+        return math.sqrt(PIXEL_BUDGET / math.prod(self.inches))
+
+    def _levels(self, colour: bool, drawn: float | None = None) -> list[Pixels]:
         self._on_use(self)
-        if not self._halvings:
-            self._halvings[True] = [self._source.pixels(self.number - 1)]
-        if colour not in self._halvings:
-            full = self._halvings[True][0]
-            self._halvings[False] = (
-                self._halvings[True] if full.ndim == 2 else [_pixels(cv2.cvtColor(full, cv2.COLOR_RGB2GRAY))]
+        if (True, drawn) not in self._halvings:
+            self._halvings[True, drawn] = [self._source.pixels(self.number - 1, drawn)]
+        if (colour, drawn) not in self._halvings:
+            levels = self._halvings[True, drawn]
+            is_grey = levels[0].ndim == 2
+            self._halvings[False, drawn] = (
+                levels if is_grey else [_pixels(cv2.cvtColor(levels[0], cv2.COLOR_RGB2GRAY))]
             )
-        return self._halvings[colour]
+        return self._halvings[colour, drawn]
 
     def _view(self, colour: bool, dpi: float | None, longest: int | None) -> Pixels:
         across, down = self.inches
-        dpi = min(dpi or self.dpi, math.sqrt(PIXEL_BUDGET / (across * down)))
+        dpi = min(dpi or self.dpi, self._most_dpi)
         if longest:
             dpi = min(dpi, longest / max(across, down))
         width, height = max(round(across * dpi), 1), max(round(down * dpi), 1)
         if (colour, width, height) not in self._views:
-            view = _resized(self._levels(colour=colour), width, height, dpi)
+            drawn = None if self.is_scanned or dpi > SKETCH_DPI else SKETCH_DPI
+            view = _resized(self._levels(colour, drawn), width, height, dpi)
             if colour and view.ndim == 2:
                 view = _pixels(cv2.cvtColor(view, cv2.COLOR_GRAY2RGB))
             view.flags.writeable = False
@@ -176,8 +195,8 @@ def _resized(levels: list[Pixels], width: int, height: int, dpi: float) -> Pixel
         levels.append(_pixels(cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA)))
     fits = (level for level in reversed(levels) if level.shape[0] >= height and level.shape[1] >= width)
     level = next(fits, levels[0])
-    if level.shape[:2] == (height, width):
-        return level
+    if {level.shape[0] - height, level.shape[1] - width} <= {0, 1}:  # PDFium rounds up
+        return np.ascontiguousarray(level[:height, :width])
     # Averaging takes ten times as long as sampling, and matters only where strokes get down to a pixel.
     shrinking = level.shape[1] > width and level.shape[0] > height
     method = cv2.INTER_AREA if shrinking and dpi < SAMPLED_DPI else cv2.INTER_LINEAR

@@ -5,15 +5,14 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from sortroom.config import Config
+from sortroom.config import Config, Limits
 from sortroom.errors import IncompleteScan, UnreadableScan
 from sortroom.findings import Box, Line
 from sortroom.imaging import Pixels
@@ -31,7 +30,7 @@ from sortroom.pages import (
 )
 from sortroom.pages.einvoice import EInvoice
 from sortroom.pages.enclosures import Enclosure
-from sortroom.pages.page import PIXEL_BUDGET, paper_size
+from sortroom.pages.page import DRAWN_DPI, PIXEL_BUDGET, paper_size
 
 if TYPE_CHECKING:
     import pikepdf
@@ -39,7 +38,7 @@ if TYPE_CHECKING:
 logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it advises a rebuild for each form with XFA data
 
 POINTS_PER_INCH = 72
-DRAWN_DPI, FINEST_DPI = 200, 300  # for a page that is not a scan; and the most that OCR gains from
+FINEST_DPI = 300  # the most that OCR gains from
 LOGO_SHARE = 0.05  # of a page with text: a damaged picture no larger than a logo is passed over
 KEPT_PAGES, KEPT_BYTES = 32, 64_000_000  # PDFium keeps every stream it has read until the document is closed
 
@@ -58,6 +57,23 @@ def _open(file: BinaryIO, passwords: tuple[str, ...]) -> pdfium.PdfDocument:
     raise UnreadableScan("the PDF needs a password: add it to pdf_passwords, then run `sortroom retry`")
 
 
+class _Parsed:
+    """An open page. Parsing it again for each question would take as long as answering them."""
+
+    def __init__(self, page: pdfium.PdfPage, index: int, allowed: Limits) -> None:
+        self.page, self.index, self._allowed = page, index, allowed
+
+    @cached_property
+    def pictures(self) -> list[pdfpictures.Picture]:
+        pictures = pdfpictures.find(self.page)
+        limits.check_pictures([picture.pixels for picture in pictures], self._allowed)
+        return pictures
+
+    @property
+    def scan_scale(self) -> float | None:
+        return pdfpictures.scan_scale(self.pictures, math.prod(self.page.get_size()))
+
+
 class PdfSource:
     kind = "PDF"
 
@@ -68,7 +84,8 @@ class PdfSource:
         self._document = _open(self._file, config.pdf_passwords)
         self._objects: pikepdf.Pdf | None = None
         self._kept: set[int] = set()
-        self._drawn: set[int] = set()
+        self._parsed: _Parsed | None = None
+        self._scanned: dict[int, bool] = {}
         count = len(self._document)
         limits.check_pages(count, config.limits)
         try:
@@ -84,66 +101,66 @@ class PdfSource:
         return paper_size(width / POINTS_PER_INCH, height / POINTS_PER_INCH)
 
     @contextmanager
-    def _page(self, index: int) -> Iterator[pdfium.PdfPage]:
+    def _page(self, index: int) -> Iterator[_Parsed]:
+        try:
+            if not (self._parsed and self._parsed.index == index):
+                self._parsed = _Parsed(self._turn_to(index), index, self._config.limits)
+            yield self._parsed
+        except pdfium.PdfiumError as error:
+            raise IncompleteScan(f"page {index + 1} of the PDF is damaged") from error
+
+    def _turn_to(self, index: int) -> pdfium.PdfPage:
+        if self._parsed:
+            self._parsed.page.close()
+            self._parsed = None
         full = len(self._kept) >= min(KEPT_PAGES, KEPT_BYTES * len(self) / self._size)
         if full and index not in self._kept:
             self._kept.clear()
             self._document.close()
             self._document = _open(self._file, self._config.pdf_passwords)
         self._kept.add(index)
-        try:
-            with closing(self._document[index]) as page:
-                yield page
-        except pdfium.PdfiumError as error:
-            raise IncompleteScan(f"page {index + 1} of the PDF is damaged") from error
-
-    def _pictures(self, page: pdfium.PdfPage) -> list[pdfpictures.Picture]:
-        pictures = pdfpictures.find(page)
-        limits.check_pictures([picture.pixels for picture in pictures], self._config.limits)
-        return pictures
+        return self._document[index]
 
     def check(self, index: int) -> None:
-        if index in self._drawn:
-            return
         # A damaged page is reported by whatever reads it, and the other pages are still of use.
-        with suppress(IncompleteScan), self._page(index) as page:
-            self._pictures(page)
+        with suppress(IncompleteScan):
+            self.is_scanned(index)
 
-    def pixels(self, index: int) -> Pixels:
-        with self._page(index) as page:
-            width, height = self._points[index]
-            pictures, per_dpi = self._pictures(page), self.inches(index)[0] / width
-            scale = pdfpictures.scan_scale(pictures, width * height) or 0
-            scale = min(max(scale, DRAWN_DPI * per_dpi), FINEST_DPI * per_dpi)
+    def pixels(self, index: int, dpi: float | None = None) -> Pixels:
+        with self._page(index) as parsed:
+            page, (width, height) = parsed.page, self._points[index]
+            per_dpi = self.inches(index)[0] / width
+            scale = min(max(parsed.scan_scale or 0, (dpi or DRAWN_DPI) * per_dpi), FINEST_DPI * per_dpi)
             scale = min(scale, math.sqrt(PIXEL_BUDGET / (width * height)))
             with closing(page.render(scale, rev_byteorder=True, limit_image_cache=True)) as bitmap:
-                drawn = np.array(bitmap.to_numpy()[..., :3])
-            lost = sum(each.area for each in pictures if pdfpictures.is_damaged(each, page, drawn))
+                drawn: Pixels = bitmap.to_numpy()
+            lost = sum(each.area for each in parsed.pictures if pdfpictures.is_damaged(each, page, drawn))
             if lost and (lost > LOGO_SHARE * width * height or not textlayer.read(page)):
                 raise IncompleteScan(f"page {index + 1} of the PDF has a picture that cannot be decoded")
-            self._drawn.add(index)
             return drawn
 
     def layer(self, index: int) -> tuple[Line, ...]:
-        with self._page(index) as page:
-            if not (lines := textlayer.read(page)):
+        with self._page(index) as parsed:
+            if not (lines := textlayer.read(parsed.page)):
                 return ()
-            scale = pdfpictures.scan_scale(self._pictures(page), math.prod(self._points[index]))
-            typed = list(annotations.read(page))
+            typed = list(annotations.read(parsed.page))
         lines = spacing.rejoined(ligatures.mended(lines, partial(self.pixels, index)), self._points[index])
-        return merging.among(lines, typed) if textlayer.is_sound(lines, over_scan=scale is not None) else ()
+        is_sound = textlayer.is_sound(lines, over_scan=self.is_scanned(index))
+        return merging.among(lines, typed) if is_sound else ()
 
     def is_scanned(self, index: int) -> bool:
-        with self._page(index) as page:
-            return pdfpictures.scan_scale(self._pictures(page), math.prod(self._points[index])) is not None
+        if index not in self._scanned:
+            with self._page(index) as parsed:
+                self._scanned[index] = parsed.scan_scale is not None
+        return self._scanned[index]
 
     def drawings(self, index: int) -> list[Box]:
-        with self._page(index) as page:
-            return pdfdrawings.find(page)
+        with self._page(index) as parsed:
+            return pdfdrawings.find(parsed.page)
 
     def typed(self, index: int, *, comments_only: bool) -> list[Line]:
-        with self._page(index) as page:
-            return list(annotations.read(page, comments_only=comments_only))
+        with self._page(index) as parsed:
+            return list(annotations.read(parsed.page, comments_only=comments_only))
 
     def extract(self, indices: list[int]) -> bytes:
         from sortroom.pages import pdfparts

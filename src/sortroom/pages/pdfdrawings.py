@@ -4,7 +4,7 @@ This is asked of every page with a text layer, so it draws nothing, and looks at
 """
 
 import ctypes
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import reduce
 from typing import Any
 
@@ -12,9 +12,8 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from sortroom.findings import Box
-from sortroom.pages import annotations
+from sortroom.pages import annotations, pdfobjects
 from sortroom.pages.merging import grown
-from sortroom.pages.pdfpictures import DEEPEST_FORM
 
 PICTURE_SHARE = 0.01  # of the page under pictures, or 6 cm² of A4: less is an icon
 HEAD, LOGO_SHARE = 0.2, 0.025  # of the page's height and area: pictures so high and so small are its logo
@@ -29,8 +28,7 @@ def find(page: pdfium.PdfPage) -> list[Box]:
     place = pdfium.PdfPosConv(page, (0, 0, annotations.GRID, annotations.GRID, 0))
     pictures: list[Box] = []
     outlines: list[tuple[Box, int]] = []
-    objects = (raw.FPDFPage_GetObject(page, n) for n in range(raw.FPDFPage_CountObjects(page)))
-    for kind, each, matrix in _drawn(objects, pdfium.PdfMatrix(), DEEPEST_FORM):
+    for kind, each, matrix in pdfobjects.walk(page, (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH)):
         if kind == raw.FPDF_PAGEOBJ_IMAGE:
             pictures.append(_box(each, matrix, place))
         elif (segments := raw.FPDFPath_CountSegments(each)) >= LETTER_SEGMENTS:
@@ -49,20 +47,6 @@ def find(page: pdfium.PdfPage) -> list[Box]:
 
 def _area(boxes: Iterable[Box]) -> float:
     return sum(box.width * box.height for box in boxes)
-
-
-def _drawn(
-    objects: Iterator[Any], matrix: pdfium.PdfMatrix, depth: int
-) -> Iterator[tuple[int, Any, pdfium.PdfMatrix]]:
-    """The pictures and paths, each with the matrix from its form to the page."""
-    for each in objects:
-        kind = raw.FPDFPageObj_GetType(each)
-        if kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH):
-            yield kind, each, matrix
-        elif kind == raw.FPDF_PAGEOBJ_FORM and depth:
-            raw.FPDFPageObj_GetMatrix(each, own := raw.FS_MATRIX())
-            inner = [raw.FPDFFormObj_GetObject(each, n) for n in range(raw.FPDFFormObj_CountObjects(each))]
-            yield from _drawn(iter(inner), pdfium.PdfMatrix.from_raw(own).multiply(matrix), depth - 1)
 
 
 def _may_be_letter(path: Any, box: Box) -> bool:

@@ -10,8 +10,8 @@ from PIL import Image
 from pypdfium2 import raw
 
 from sortroom.imaging import Pixels
+from sortroom.pages import pdfobjects
 
-DEEPEST_FORM = 64  # forms within forms: as far as PDFium draws
 SCAN_COVER = 0.25  # of the page under pictures, from which it counts as a scan
 LARGE_SHARE = 0.02  # of the page: a smaller picture says nothing of the scan's resolution
 EMPTY_SHARE = 0.995  # of a picture's place left white: no more than a label was drawn there
@@ -36,11 +36,9 @@ class Picture:
 
 def find(page: pdfium.PdfPage) -> list[Picture]:
     pictures = []
-    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=DEEPEST_FORM):
-        bounds, form = image.get_bounds(), image.container
-        while form is not None:  # bounds are those within the form, which is scaled in its turn
-            bounds, form = form.get_matrix().on_rect(*bounds), form.container
-        pictures.append(Picture(image, math.prod(image.get_px_size()), bounds))
+    for _, each, matrix in pdfobjects.walk(page, [raw.FPDF_PAGEOBJ_IMAGE]):
+        image = pdfium.PdfObject(each, page=page, pdf=page.pdf)
+        pictures.append(Picture(image, math.prod(image.get_px_size()), matrix.on_rect(*image.get_bounds())))
     return pictures
 
 

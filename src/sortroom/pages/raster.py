@@ -92,7 +92,7 @@ class RasterSource:
     def check(self, index: int) -> None:
         """Every page was checked when the file was opened."""
 
-    def pixels(self, index: int) -> Pixels:
+    def pixels(self, index: int, dpi: float | None = None) -> Pixels:
         with _decoding():
             image = self._image or _open(self._file, self.kind)
             image.seek(self._frames[index])

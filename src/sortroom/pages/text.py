@@ -57,6 +57,11 @@ class PageText:
         """Only the lines of the text layer, on `page.upright`. They cost no OCR."""
         return list(map(self._page.upright.line_from_displayed, self._page.layer))
 
+    @property
+    def is_all_in_layer(self) -> bool:
+        """Whether the page has a text layer, and no picture or outline that could show more."""
+        return bool(self._page.layer) and not self._uncovered.may_reach(WHOLE)
+
     def glance(self, within: Box) -> list[Line]:
         """`lines` on `page.upright`, or a rough reading if that is much quicker. That one is not stored."""
         if not self._page.layer and any(_unread(self._bands(), within.y, within.bottom)):
@@ -132,7 +137,7 @@ class PageText:
             return Band(top, bottom, ())
         view, band = self._page.upright, Box(0, top, 1, bottom - top)
         overlap = OVERLAP / view.inches[1]
-        lines = engine.read(view, Box.around([(0, top - overlap), (1, bottom + overlap)]))
+        lines = engine.read(view, Box.around([(0, top - overlap), (1, bottom + overlap)]), band)
         known = [word.box for other in bands for line in other.lines for word in line.words]
         new = (_without(known, line) for line in lines if line.box.touches(band))
         return Band(top, bottom, tuple(_rounded(line) for line in new if line))

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import closing
+from functools import lru_cache
+from itertools import repeat
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -29,8 +31,12 @@ def _locator(page: pdfium.PdfPage) -> Callable[[Edges], Box]:
     across, downward = right - origin, down - origin
 
     def locate(edges: Edges) -> Box:
-        corners = complex(*edges[:2]) - origin, complex(*edges[2:]) - origin
-        return Box.around(((corner / across).real, (corner / downward).real) for corner in corners)
+        one, other = complex(edges[0], edges[1]) - origin, complex(edges[2], edges[3]) - origin
+        x, right = sorted(((one / across).real, (other / across).real))
+        y, bottom = sorted(((one / downward).real, (other / downward).real))
+        if min(x, y) < 0 or max(right, bottom) > 1:
+            return Box.around([(x, y), (right, bottom)])
+        return Box(x, y, right - x, bottom - y)
 
     return locate
 
@@ -41,12 +47,11 @@ def read(page: pdfium.PdfPage) -> tuple[Line, ...]:
     span: Edges = []
     locate, rotation = _locator(page), page.get_rotation()
     with closing(page.get_textpage()) as layer:
-        codes = (raw.FPDFText_GetUnicode(layer, index) for index in range(layer.count_chars()))
-        text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
+        codes = map(raw.FPDFText_GetUnicode, repeat(layer.raw), range(layer.count_chars()))
+        text = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
         text = ligatures.marked(text, layer)
         for word in re.finditer(rf"[^\s{BREAK}]+{BREAK}?|{BREAK}", text):
-            first, last = (layer.get_charbox(i, loose=True) for i in (word.start(), word.end() - 1))
-            edges = _spanning(first, last)
+            edges = _spanning(_edges(layer, word.start()), _edges(layer, word.end() - 1))
             if runs and text[word.start() - 1] not in f"\r\n{BREAK}" and _adjacent(span, edges):
                 span = _spanning(span, edges)
             else:
@@ -55,6 +60,11 @@ def read(page: pdfium.PdfPage) -> tuple[Line, ...]:
                 span = edges
             runs[-1][0].append(Word(_clean(word[0]), locate(edges)))
     return tuple(Line.of(words, turns) for words, turns in runs)
+
+
+def _edges(layer: pdfium.PdfTextPage, character: int) -> Edges:
+    raw.FPDFText_GetLooseCharBox(layer.raw, character, box := raw.FS_RECTF())
+    return [box.left, box.bottom, box.right, box.top]
 
 
 def _spanning(a: Edges, b: Edges) -> Edges:
@@ -74,6 +84,7 @@ def _clean(word: str) -> str:
     return unicodedata.normalize("NFKC", re.sub("\ufffe|\xad(?=.)", "", joined.replace(BREAK, "-")))
 
 
+@lru_cache(4096)
 def _looks_like_a_word(word: str) -> bool:
     if "\ufffd" in word or not word.isprintable():
         return False

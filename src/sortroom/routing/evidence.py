@@ -67,6 +67,7 @@ class Evidence:
 
     def date(self) -> tuple[str, str]:
         """The date for the file's name, and its source."""
+        self.provide("document_date")
         for source in ("document", "stamp"):
             if finding := best(self.findings, f"{source}_date"):
                 by_person = source == "document" and finding.analyzer == PERSON

@@ -86,6 +86,8 @@ class Examination:
         for analyzer in self._toolkit.analyzers.values():
             if self._job.complete or analyzer.before_filing or analyzer.name in self._job.done:
                 self._analyze(analyzer)
+        for key in self._job.wanted:
+            self.provide(key)
         if self._job.decide:  # for what it pulls in; the daemon decides again from the findings
             config = self._toolkit.config
             destination(decide(self.evidence, config), self.evidence, config)

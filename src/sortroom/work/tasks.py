@@ -73,8 +73,8 @@ def examine(toolkit: Toolkit, job: Job) -> Analysis:
 
 
 def _checksum(page: Page) -> str:
-    """Of every fourth row: it only says which files are worth comparing."""
-    return f"{zlib.crc32(page.grey()[::4].tobytes()):08x}"
+    """Of a small view: it only says which files are worth comparing."""
+    return f"{zlib.crc32(page.grey(dpi=page.dpi / 4).tobytes()):08x}"
 
 
 def starts_with(toolkit: Toolkit, later: Path, earlier: Path) -> bool:
