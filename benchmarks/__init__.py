@@ -1,1 +1,1 @@
-"""Timings, as ratios to a peer in the same run. docs/benchmarks.md has the method and the results."""
+"""A folder for each method's accuracy and fitted numbers, and `speed` for the whole product."""

@@ -4,13 +4,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import intake, queries, service, shapes
+from benchmarks.speed import features, intake, queries, service, shapes
 
 SECTIONS = {
     "backlog": intake.backlog,
     "senders": intake.senders,
     "latency": intake.latency,
-    "stack": intake.stack,
+    "stack": features.stack,
+    "archive": features.archive,
+    "mailbox": features.mailbox,
+    "teaching": features.teaching,
+    "erasing": features.erasing,
     "shapes": shapes.measure,
     "long": shapes.long,
     "burst": service.burst,

@@ -1,4 +1,4 @@
-"""The fitted numbers. `python -m benchmarks.letterhead_fit` makes them."""
+"""The fitted numbers. `python -m benchmarks.letterhead.fit` makes them."""
 
 import json
 from collections.abc import Mapping

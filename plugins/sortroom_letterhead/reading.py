@@ -35,8 +35,8 @@ class View:
     @classmethod
     def of(cls, page: Page, lines: list[Line]) -> Self:
         view = page.upright
-        is_slip = lines_make_slip(lines, view.inches[0]) if page.is_typeset else view.layout.is_slip
-        seen = sightings(rows_of(lines, view.inches), is_slip)
+        may_be_slip = not page.is_typeset or lines_make_slip(lines, view.inches[0])  # spares the layout
+        seen = sightings(rows_of(lines, view.inches), may_be_slip and view.layout.is_slip)
         return cls(page, *weighed(seen, shipped().terms))
 
     def box(self, term: Term) -> Box:

@@ -12,8 +12,7 @@ from sortroom.plugin import Cutout, LogoAnalyzer, Mark
 
 if TYPE_CHECKING:
     from sortroom import Sample, Scan
-
-    from .methods import DefaultMethod
+    from sortroom_logo.methods import DefaultMethod
 
 
 class LogoSettings(Section):
@@ -26,7 +25,7 @@ class Logos(LogoAnalyzer):
 
     @cached_property
     def _method(self) -> DefaultMethod:
-        from .methods import ClassifierMethod, DefaultMethod
+        from sortroom_logo.methods import ClassifierMethod, DefaultMethod
 
         method = ClassifierMethod if self.settings.method == "paper" else DefaultMethod
         return method(self.config.cache / "logo")
@@ -35,26 +34,25 @@ class Logos(LogoAnalyzer):
         self._method.load(samples)
 
     def analyze(self, scan: Scan) -> Iterable[Finding]:
-        from .report import findings
+        from sortroom_logo.report import findings
 
         return findings(scan, self._method, self.config.logos)
 
     def make_sample(self, scan: Scan, box: Box | None) -> Cutout:
-        from .teaching import as_png, cut_sample, taught_as
+        from sortroom_logo.teaching import as_png, cut_sample, taught_as
 
         rgb, box = cut_sample(scan, box)
         return Cutout(as_png(rgb), box, taught_as(rgb, self._method.gallery))
 
     def group(self, marks: Iterable[Mark]) -> list[list[Mark]]:
-        from .retrieval import group
+        from sortroom_logo.retrieval import group
 
         return group(marks)
 
     def find(self, scan: Scan, box: Box | None, marks: Iterable[Mark]) -> list[tuple[int, float]]:
         from sortroom import open_scan
-
-        from .retrieval import find
-        from .teaching import cut_sample
+        from sortroom_logo.retrieval import find
+        from sortroom_logo.teaching import cut_sample
 
         return find(cut_sample(scan, box)[0], marks, lambda path: open_scan(path, self.config))
 

@@ -4,9 +4,8 @@ import cv2
 import numpy as np
 
 from sortroom.imaging import channel_spread, darkest_channel
-
-from .classifier import colour_features
-from .ink import Array
+from sortroom_logo.ink import Array
+from sortroom_logo.jabber.classifier import colour_features
 
 # A mark has colour if this share of it has RGB channels this far apart, which fringes do not reach.
 COLOURED_SHARE, COLOURED_SPREAD = 0.04, 36

@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from .ink import Array, Rect, blurred, resized
+from sortroom_logo.ink import Array, Rect, blurred, resized
 
 # Pixels: coarse enough to forgive a box that is a few per cent off.
 OUTLINE_SIDE = 12

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from .ink import Array, Rect, opened
-from .inked import InkedPage
-from .spotting import HEAD, Match
-from .template import DISTINCTIVE, Template
-from .zones import Zone, apart, longer_name
+from sortroom_logo.ink import Array, Rect, opened
+from sortroom_logo.page.inked import InkedPage
+from sortroom_logo.page.zones import Zone, apart, longer_name
+from sortroom_logo.spotting import HEAD, Match
+from sortroom_logo.template import DISTINCTIVE, Template
 
 # Weight from which a zone is taken for a logo with no one pointing at it. Paragraphs stay under it.
 LEAST_WEIGHT = 0.04

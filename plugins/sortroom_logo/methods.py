@@ -6,15 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from sortroom import Sample
-
-from . import artwork, classifier, poses, spotting
-from .artwork import Rendition
-from .gallery import Entry, Gallery, Guess
-from .ink import Array
-from .inked import InkedPage
-from .spotting import Match
-from .store import Store
-from .wording import is_heading, wording
+from sortroom_logo import poses, spotting
+from sortroom_logo.ink import Array
+from sortroom_logo.jabber import classifier
+from sortroom_logo.page.inked import InkedPage
+from sortroom_logo.samples import artwork
+from sortroom_logo.samples.artwork import Rendition
+from sortroom_logo.samples.gallery import Entry, Gallery, Guess
+from sortroom_logo.samples.store import Store
+from sortroom_logo.samples.wording import is_heading, wording
+from sortroom_logo.spotting import Match
 
 # Zones of a page that are classified.
 CLASSIFIED_ZONES = 8

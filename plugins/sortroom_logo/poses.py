@@ -5,7 +5,7 @@ from math import atan2, pi, sqrt
 import cv2
 import numpy as np
 
-from .ink import Array, Rect
+from sortroom_logo.ink import Array, Rect
 
 
 def similarity(zoom: complex, source: complex, target: complex) -> Array:

@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 
 from sortroom import Finding, Page, Scan
-
-from .inked import InkedPage
-from .letterhead import has_stranger, head_zones
-from .methods import DefaultMethod
-from .signatures import sign
-from .spotting import Match
-from .verdict import Verdict, decide, one_each, other_letterhead
-from .zones import apart
+from sortroom_logo.letterhead import has_stranger, head_zones
+from sortroom_logo.methods import DefaultMethod
+from sortroom_logo.page.inked import InkedPage
+from sortroom_logo.page.zones import apart
+from sortroom_logo.signatures import sign
+from sortroom_logo.spotting import Match
+from sortroom_logo.verdict import Verdict, decide, one_each, other_letterhead
 
 # Pages after the deciding one that are searched for a suggestion. It bounds the cost of a long scan.
 ENCLOSURES = 2

@@ -7,15 +7,15 @@ import numpy as np
 
 from sortroom import Sample, Scan, SortroomError
 from sortroom.plugin import Mark
-
-from . import artwork, poses, spotting
-from .features import Outlines
-from .gallery import Entry, Gallery
-from .ink import Array, Rect
-from .inked import InkedPage
-from .signatures import Signatures
-from .template import Template
-from .verify import fit
+from sortroom_logo import poses, spotting
+from sortroom_logo.features import Outlines
+from sortroom_logo.ink import Array, Rect
+from sortroom_logo.page.inked import InkedPage
+from sortroom_logo.samples import artwork
+from sortroom_logo.samples.gallery import Entry, Gallery
+from sortroom_logo.signatures import Signatures
+from sortroom_logo.template import Template
+from sortroom_logo.verify import fit
 
 # Correlation of outlines below which two marks are not compared.
 LEAST_OUTLINE = 0.5

@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 
 from sortroom.plugin import Mark
-
-from .features import OUTLINE_SIDE, Outlines, outline
-from .ink import Array
-from .template import MARGIN, Template
+from sortroom_logo.features import OUTLINE_SIDE, Outlines, outline
+from sortroom_logo.ink import Array
+from sortroom_logo.template import MARGIN, Template
 
 # A signature is its format, the thumbnail's width and height, the outline in bytes, and the thumbnail.
 HEADER = struct.Struct("<BHH")

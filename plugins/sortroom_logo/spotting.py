@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import sqrt
 
-from . import poses
-from .colours import colour_distance, colouring
-from .features import Keypoints, keypoints
-from .gallery import Entry, Gallery, Guess
-from .ink import Array, Rect
-from .inked import InkedPage
-from .verify import Fit, fit
-from .zones import apart, longer_name
+from sortroom_logo import poses
+from sortroom_logo.colours import colour_distance, colouring
+from sortroom_logo.features import Keypoints, keypoints
+from sortroom_logo.ink import Array, Rect
+from sortroom_logo.page.inked import InkedPage
+from sortroom_logo.page.zones import apart, longer_name
+from sortroom_logo.samples.gallery import Entry, Gallery, Guess
+from sortroom_logo.verify import Fit, fit
 
 # Keypoints are taken from so many zones, if they score this share of the best one's score.
 KEYPOINT_ZONES, LEAST_SCORE_SHARE = 5, 0.008

@@ -9,15 +9,15 @@ from PIL import Image
 
 from sortroom import Box, Page, Scan, SortroomError
 from sortroom.imaging import channel_spread, darkest_channel, turned
-
-from . import artwork, spotting
-from .colours import OTHER_COLOUR, on_white
-from .gallery import Gallery
-from .ink import PRINTED, Array, Rect, closed, inked_area, resized, stretched
-from .inked import InkedPage
-from .letterhead import head_zones
-from .pieces import LETTER_AREA
-from .wording import is_heading, wording
+from sortroom_logo import spotting
+from sortroom_logo.colours import OTHER_COLOUR, on_white
+from sortroom_logo.ink import PRINTED, Array, Rect, closed, inked_area, resized, stretched
+from sortroom_logo.letterhead import head_zones
+from sortroom_logo.page.inked import InkedPage
+from sortroom_logo.page.pieces import LETTER_AREA
+from sortroom_logo.samples import artwork
+from sortroom_logo.samples.gallery import Gallery
+from sortroom_logo.samples.wording import is_heading, wording
 
 # Pixels: the longer side of the smallest picture in which a page could be read.
 SMALLEST_PAGE = 600

@@ -6,7 +6,7 @@ from math import sqrt
 import cv2
 import numpy as np
 
-from .ink import PRINTED, Array, Rect, band, blurred, resized
+from sortroom_logo.ink import PRINTED, Array, Rect, band, blurred, resized
 
 # Pixels: a template covers the area of a square with this side, at which halftone dots have merged.
 SIZE = 76

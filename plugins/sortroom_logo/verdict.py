@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .colours import COLOUR_MARGIN, OTHER_COLOUR
-from .ink import Rect
-from .spotting import Match
+from sortroom_logo.colours import COLOUR_MARGIN, OTHER_COLOUR
+from sortroom_logo.ink import Rect
+from sortroom_logo.spotting import Match
 
 # Likeness by which a sender must beat another whose sample fits the same mark.
 MARGIN = 0.1

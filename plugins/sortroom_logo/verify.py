@@ -7,9 +7,9 @@ from math import sqrt
 import cv2
 import numpy as np
 
-from . import poses
-from .ink import PRINTED, Array, band, blurred, opened
-from .template import MARGIN, Template, detail
+from sortroom_logo import poses
+from sortroom_logo.ink import PRINTED, Array, band, blurred, opened
+from sortroom_logo.template import MARGIN, Template, detail
 
 # Alignment, coarse to fine: reduction, iterations, and the correlation below which it gives up.
 STAGES = ((2, 15, 0.4), (1, 8, 0.35))

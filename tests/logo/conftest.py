@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.logo_office import Office
+from benchmarks.logo.office import Office
 from sortroom.specimens import logo
 
 

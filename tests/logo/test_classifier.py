@@ -3,12 +3,12 @@ import random
 import numpy as np
 import pytest
 
-from benchmarks.logo_classifier import noisy, relit
-from benchmarks.logo_office import Office
-from benchmarks.logo_stationery import company, letter
+from benchmarks.logo.classifier import noisy, relit
+from benchmarks.logo.office import Office
+from benchmarks.logo.stationery import company, letter
 from sortroom.specimens import logo
-from sortroom_logo.classifier import NaiveBayes, colour_features, describe
-from sortroom_logo.runlength import FEATURES, run_length_features, run_length_matrix
+from sortroom_logo.jabber.classifier import NaiveBayes, colour_features, describe
+from sortroom_logo.jabber.runlength import FEATURES, run_length_features, run_length_matrix
 
 TABLE_1 = np.array([[1, 2, 3, 4], [1, 3, 4, 4], [3, 2, 2, 2], [4, 1, 4, 1]])
 TABLE_2 = [[4, 0, 0, 0], [1, 0, 1, 0], [3, 0, 0, 0], [3, 1, 0, 0]]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from benchmarks.logo_office import Office
-from benchmarks.logo_stationery import (
+from benchmarks.logo.office import Office
+from benchmarks.logo.stationery import (
     WEAR,
     company,
     faxed,
@@ -18,7 +18,7 @@ from benchmarks.logo_stationery import (
 from sortroom.findings import best
 from sortroom.pages import open_scan
 from sortroom.specimens import logo
-from sortroom_logo.gallery import EXHAUSTIVE_UP_TO
+from sortroom_logo.samples.gallery import EXHAUSTIVE_UP_TO
 
 ALDER, BIRCH, OWN, STRANGER = map(logo, ("Alder Bank", "Birch Freight", "Example Works", "Cedar Clinic"))
 BLANK = Image.new("RGB", letter(None).size, "white")

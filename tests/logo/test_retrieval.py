@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.logo_office import Office
-from benchmarks.logo_stationery import faxed, letter, photocopied
+from benchmarks.logo.office import Office
+from benchmarks.logo.stationery import faxed, letter, photocopied
 from sortroom.plugin import Mark
 from sortroom.specimens import logo
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from benchmarks.logo_office import Office
-from benchmarks.logo_stationery import faxed, letter, printed
+from benchmarks.logo.office import Office
+from benchmarks.logo.stationery import faxed, letter, printed
 from sortroom.errors import SortroomError
 from sortroom.findings import Box
 from sortroom.specimens import logo

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from pydantic import ValidationError
 
-from benchmarks.stamp_measures import character_errors, match_boxes
+from benchmarks.stamps.measures import character_errors, match_boxes
 from sortroom import specimens
 from sortroom.config import Config
 from sortroom.errors import ConfigError

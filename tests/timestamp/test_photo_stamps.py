@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from benchmarks.stamp_generated import stamped
+from benchmarks.stamps.generated import stamped
 from sortroom import specimens
 from sortroom.findings import best
 from sortroom_timestamp import PaperStamps, Timestamp

@@ -1,6 +1,6 @@
 """Which phrases look like a document's date before they are read.
 
-The points are log odds, from `python -m benchmarks.date_fit`. They decide only what is read and in which
+The points are log odds, from `python -m benchmarks.dates.fit`. They decide only what is read and in which
 order, never which date wins.
 """
 

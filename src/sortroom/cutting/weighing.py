@@ -15,7 +15,7 @@ Weights = Mapping[str, float]
 
 @cache
 def shipped() -> Weights:
-    """`python -m benchmarks.stack_fit` makes them."""
+    """`python -m benchmarks.stacks.fit` makes them."""
     return dict(json.loads(files(__package__).joinpath("model.json").read_bytes()))
 
 

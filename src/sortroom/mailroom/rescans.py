@@ -11,12 +11,12 @@ from sortroom.index.recording import Outcome
 from sortroom.index.schema import documents, findings
 from sortroom.index.search import as_filter
 from sortroom.mailroom import placing
+from sortroom.mailroom.revisiting import NOT_BY_FINDINGS
 from sortroom.mailroom.room import Mailroom
 from sortroom.routing.decision import Decision
 from sortroom.status import By, Status
 
 PLACED = (Status.FILED, Status.REVIEW)
-SETTLED = (By.PERSON, By.IMPORT, By.RECOVERY, By.READING, By.SPLITTING, By.COLLATING)
 MOST_COMPARED = 20  # with the same total and day, the newest
 # Shares of the figures on one that the other has too: with the same document number, and with none.
 NUMBERED, UNNUMBERED = 0.6, 0.85
@@ -68,7 +68,7 @@ def _send_back(room: Mailroom, first: int, later: int) -> None:
             was_asked = any(
                 k.kind == LinkKind.FIRST_SCAN and k.document_id == later for k in room.index.links(later)
             )
-            if was_asked or document.status not in PLACED or document.decided_by in SETTLED:
+            if was_asked or document.status not in PLACED or document.decided_by in NOT_BY_FINDINGS:
                 return
             if not (room.has_file(document) and room.index.find(first)):
                 return

@@ -110,6 +110,8 @@ class Sight:
 
     def describe(self, id: int) -> dict[str, Any]:
         document = self.document(id)
+        if self.user.is_clerk:
+            return self.index.describe(id)
         return self.index.describe(id) | {
             "findings": [*map(as_json, self.findings(document))],
             "history": [*map(as_json, self.history(document))],

@@ -11,9 +11,9 @@ import numpy as np
 from sortroom.engines.engine import Engine
 from sortroom.findings import Line
 from sortroom.imaging import Pixels, Upright, blankness
-from sortroom.pages.notes import Notebook
-from sortroom.pages.text import PageText
-from sortroom.pages.uncovered import Overlaid, Uncovered
+from sortroom.pages.reading.notes import Notebook
+from sortroom.pages.reading.text import PageText
+from sortroom.pages.reading.uncovered import Overlaid, Uncovered
 
 PIXEL_BUDGET = 12_000_000  # A4 and Legal at 300 dpi fit; larger pages are reduced
 SAMPLED_DPI = 200

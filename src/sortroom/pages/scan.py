@@ -159,9 +159,9 @@ def open_scan(path: str | Path, config: Config | None = None) -> Scan:
 
         return Scan(Path(path), XmlSource(Path(path), config), config)
     if kind == "PDF":
-        from sortroom.pages.pdf import PdfSource
+        from sortroom.pages.pdf.source import PdfSource
 
         return Scan(Path(path), PdfSource(Path(path), config), config)
-    from sortroom.pages.raster import RasterSource
+    from sortroom.pages.raster.source import RasterSource
 
     return Scan(Path(path), RasterSource(Path(path), kind, config.limits), config)

@@ -16,7 +16,7 @@ from sortroom.findings import Box, Line, Word
 from sortroom.pages import einvoice, limits
 from sortroom.pages.container import Container
 from sortroom.pages.einvoice import EInvoice
-from sortroom.pages.pdf import PdfSource
+from sortroom.pages.pdf.source import PdfSource
 from sortroom.words import printable
 
 WIDTH, HEIGHT, MARGIN, SIZE, LEADING = 595, 842, 57, 10, 14  # points

@@ -11,7 +11,7 @@ from PIL import ExifTags, Image, ImageOps
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.TiffImagePlugin import TiffImageFile
 
-from sortroom.pages import tiffpages
+from sortroom.pages.raster import tiffpages
 
 Tag = ExifTags.Base
 SPACES = {"1": "/DeviceGray", "L": "/DeviceGray", "I;16": "/DeviceGray", "RGB": "/DeviceRGB"}

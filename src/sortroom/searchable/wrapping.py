@@ -8,7 +8,8 @@ from PIL.TiffImagePlugin import TiffImageFile
 
 from sortroom.config import Limits
 from sortroom.errors import UnreadableScan
-from sortroom.pages import Scan, tiffpages
+from sortroom.pages import Scan
+from sortroom.pages.raster import tiffpages
 from sortroom.searchable import streams
 
 POINTS_PER_INCH = 72

@@ -10,12 +10,12 @@ import pikepdf
 from sortroom.config import Config
 from sortroom.errors import UnreadableScan
 from sortroom.findings import Line
-from sortroom.pages import Page, Scan, pdfparts
+from sortroom.pages import Page, Scan
+from sortroom.pages.pdf import rewriting
 from sortroom.pages.signatures import TYPESET
 from sortroom.searchable import overlay, placing, saving, wrapping
 from sortroom.searchable.font import Font
 
-DAMAGED = "the PDF is too damaged to be rewritten: open it in a viewer, save a copy and put that in the inbox"
 TURNING_WORDS = 3  # sure ones, that settle a page whose way up is in doubt. A photograph yields fewer
 SURE_CONFIDENCE, SURE_LETTERS = 0.8, 4  # of such a word: what OCR makes of specks is shorter or less sure
 
@@ -32,7 +32,7 @@ def write(scan: Scan, config: Config, target: Path) -> None:
             font.finish()
             saving.save(pdf, target)
     except pikepdf.PdfError as error:
-        raise UnreadableScan(DAMAGED) from error
+        raise UnreadableScan(rewriting.DAMAGED) from error
 
 
 @contextmanager
@@ -44,9 +44,9 @@ def as_pdf(scan: Scan, config: Config) -> Iterator[pikepdf.Pdf]:
             file.flush()
         elif scan.kind != "PDF":
             wrapping.wrap(scan, config.limits, file)
-        pdf = pdfparts.open_pdf(file, config.pdf_passwords)
+        pdf = rewriting.open_pdf(file, config.pdf_passwords)
         if pdf is None or len(pdf.pages) != len(scan.pages):  # each library mends damage differently
-            raise UnreadableScan(DAMAGED)
+            raise UnreadableScan(rewriting.DAMAGED)
         with pdf:
             yield pdf
 

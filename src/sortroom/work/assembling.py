@@ -10,7 +10,8 @@ from sortroom.config import Config
 from sortroom.errors import SortroomError, UnreadableScan
 from sortroom.jobs import Leaf, Part
 from sortroom.names import pdf_name
-from sortroom.pages import Scan, limits, pdfparts
+from sortroom.pages import Scan, limits
+from sortroom.pages.pdf import rewriting
 from sortroom.searchable import overlay
 from sortroom.searchable.writing import as_pdf
 from sortroom.work.writing import writing_parts
@@ -41,6 +42,6 @@ def _joined(scans: list[Scan], leaves: list[Leaf], config: Config) -> bytes:
                 joined.add_pages_from(sources[source], [leaf.page - 1 for leaf in run], outlines="ignore")
             for page, leaf in zip(joined.pages, leaves, strict=True):
                 overlay.turn(page, leaf.turns)
-            return pdfparts.saved(joined, max(source.pdf_version for source in sources))
+            return rewriting.saved(joined, max(source.pdf_version for source in sources))
     except pikepdf.PdfError as error:
-        raise UnreadableScan(pdfparts.DAMAGED) from error
+        raise UnreadableScan(rewriting.DAMAGED) from error

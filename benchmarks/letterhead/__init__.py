@@ -1,0 +1,1 @@
+"""The fit of the letterhead's two models."""

@@ -1,0 +1,1 @@
+"""Logos: filing, search, wear, and the fit of the zones."""

@@ -1,0 +1,1 @@
+"""Timings, as ratios to a peer in the same run. docs/benchmarks.md has the method and the results."""

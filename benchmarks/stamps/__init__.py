@@ -1,0 +1,1 @@
+"""Time-stamps on photographs and paper."""

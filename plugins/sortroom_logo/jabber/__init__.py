@@ -1,0 +1,1 @@
+"""Jabber's classifier and its features."""

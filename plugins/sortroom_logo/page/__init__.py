@@ -1,0 +1,1 @@
+"""From a page to the zones in which a logo may be."""

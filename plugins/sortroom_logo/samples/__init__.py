@@ -1,0 +1,1 @@
+"""The taught logos: their renditions, their cache, and guessing among them."""
