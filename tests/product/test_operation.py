@@ -95,11 +95,25 @@ def test_doctor_names_each_fault_and_its_fix(office, unprivileged):
 def test_the_demo_files_its_mail_and_ends_at_the_desk(office):
     with office.start("demo", "show") as demo:
         eventually(lambda: "Review desk: http" in office.log or "no desk on" in office.log)
-        eventually(lambda: len(re.findall(r" #\d+ ", office.log)) == 11)
+        eventually(lambda: len(re.findall(r" #\d+ ", office.log)) == 18)
+        eventually(lambda: office.json("search", "--finding", "total>1000", "--config", "show"))
         demo.terminate()
         assert demo.wait(30) == 0
-    assert office.json("status", "--config", "show")["documents"] == {"filed": 6, "review": 4, "duplicate": 1}
-    assert "facilities/2023-08-19_yard.jpg" in office.files("show/departments")
+    counts = office.json("status", "--config", "show")["documents"]
+    assert counts == {
+        "filed": 11,
+        "review": 4,
+        "duplicate": 1,
+        "split": 2,
+    }
+    assert office.files("show/departments").keys() >= {
+        "facilities/2023-08-19_yard.jpg",
+        "facilities/2024-05-28_Fenwick Plumbing_plumber.pdf",
+        "logistics/2024-06-05_Kestrel Freight_stack-part2.pdf",
+        "logistics/2024-06-12_Kestrel Freight_invoice.pdf",
+    }
+    fields = ("document_number=20417", "total=1190.00", "currency=EUR", "due_date=2024-07-12")
+    assert len(office.json("search", *(f"--finding={each}" for each in fields), "--config", "show")) == 1
 
 
 def test_a_demo_that_was_interrupted_is_prepared_again(tmp_path):
