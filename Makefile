@@ -7,7 +7,7 @@ demo: .venv/.installed
 	$(BIN)/sortroom demo
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n 3 --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

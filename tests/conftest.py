@@ -21,6 +21,7 @@ from tests.office import Office, eventually
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
+Office.may_fork = True
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ import yaml
 from PIL import Image
 
 from sortroom import User, configfile, specimens
+from tests import forking
 
 REPOSITORY = Path(__file__).parent.parent
 SORTROOM = str(Path(sys.executable).with_name("sortroom"))
@@ -30,6 +31,7 @@ BUILT_INS = (
     "barcode",
     "fields",
 )
+SECONDS = 180  # for one command
 ADA = User("ada")
 FILE_ALL = [{"when": {"name": {}}, "department": "post"}]
 
@@ -65,11 +67,14 @@ def eventually(condition, seconds=60):
 
 
 class Office:
+    may_fork = False
+    """The tests set it. Benchmarks time a command's start too."""
+
     def __init__(self, root):
         self.root, self.inbox = root, root / "inbox"
         self.inbox.mkdir(parents=True)
         self.prefix = []
-        self.environment = dict(os.environ)
+        self.environment, self._usual_environment = dict(os.environ), dict(os.environ)
         self.configure()
 
     def configure(self, **keys):
@@ -101,15 +106,11 @@ class Office:
 
     def run(self, *arguments, code=0):
         command = [*self.prefix, SORTROOM, *map(str, arguments)]
-        done = subprocess.run(
-            command,
-            cwd=self.root,
-            env=self.environment,
-            input="",
-            capture_output=True,
-            text=True,
-            timeout=180,
-        )
+        if self.may_fork and not self.prefix and self.environment == self._usual_environment:
+            done = forking.run(command, self.root, self.environment, SECONDS)
+        else:
+            options = {"cwd": self.root, "env": self.environment, "input": "", "timeout": SECONDS}
+            done = subprocess.run(command, capture_output=True, text=True, **options)
         assert done.returncode == code, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done

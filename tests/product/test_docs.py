@@ -31,6 +31,16 @@ def shell(script, folder):
     return done.stdout
 
 
+def demo_office(folder):
+    """With only the demo's eleven plain scans, whose ids the examples use."""
+    office = Office(folder / "office")
+    office.root = demonstration.prepare(folder / "demo", print).parent
+    for name in ("inbox/plumber.pdf", "inbox/message.eml", "stacks/stack.pdf"):
+        (office.root / name).unlink()
+    office.drain()
+    return office
+
+
 def test_every_hook_is_documented():
     hooks = [name for name in vars(plugin) if name.startswith("sortroom_")]
     assert len(hooks) == 4
@@ -93,9 +103,7 @@ def test_every_command_line_uses_options_that_exist():
 
 
 def test_an_analyst_gets_march_by_command_by_sql_and_from_python(tmp_path):
-    office = Office(tmp_path / "office")
-    office.root = demonstration.prepare(tmp_path / "demo", print).parent
-    office.drain()
+    office = demo_office(tmp_path)
     march = "departments/finance/2024-03-04_Northwind Bank_scan001"
 
     shell("".join(blocks("sh", "querying.md")), office.root)

@@ -7,9 +7,8 @@ import subprocess
 import pytest
 
 from sortroom import configfile, specimens
-from sortroom_daemon import demonstration
-from tests.office import REPOSITORY, Office, eventually, letter
-from tests.product.test_docs import shell
+from tests.office import REPOSITORY, eventually, letter
+from tests.product.test_docs import demo_office, shell
 from tests.servers import lacking, program
 
 RELEASE = "a9a2474"
@@ -30,9 +29,7 @@ def test_its_configs_are_valid(tmp_path, page):
 
 
 def test_its_queries_corrections_and_requests_work_on_the_demo(tmp_path):
-    office = Office(tmp_path / "office")
-    office.root = demonstration.prepare(tmp_path / "demo", print).parent
-    office.drain()
+    office = demo_office(tmp_path)
 
     shell("".join(blocks("sh", "docs/querying.md")), office.root)
     assert all(office.rows(sql) for sql in blocks("sql", "docs/querying.md"))
