@@ -82,13 +82,13 @@ class Row:
         words = self.line.text.split()
         return len(words) >= PROSE and sum(map(str.islower, words)) >= len(words) / 2
 
-    @property
-    def has_legal_form(self) -> bool:
-        return bool(_LEGAL.search(self.text))
-
     @cached_property
     def addresses_someone(self) -> bool:
         return bool(_ADDRESSEE.match(self.text))
+
+
+def has_legal_form(line: str) -> bool:
+    return bool(_LEGAL.search(fold(line)))
 
 
 def rows_of(lines: Iterable[Line], inches: tuple[float, float]) -> list[Row]:

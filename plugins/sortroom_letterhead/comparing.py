@@ -27,6 +27,8 @@ class Comparison:
     cues: dict[str, float]
     agreeing: Term
     """The page's term that speaks most for the sender."""
+    matched: tuple[Letterhead, Term]
+    """The sender's letterhead, and its term that `agreeing` agrees with."""
     strange: Term
     """The page's heaviest word that the sender has never shown."""
 
@@ -90,4 +92,4 @@ def compare(page: Letterhead, sender: str, memory: Memory) -> Iterator[Compariso
             "replaced": min(lack, new.max()),
         }
         plain = {name: float(value) for name, value in cues.items()} | {SLIP: page.is_slip}
-        yield Comparison(plain, page.terms[agreeing], page.terms[new.argmax()])
+        yield Comparison(plain, page.terms[agreeing], (head, head.terms[met]), page.terms[new.argmax()])

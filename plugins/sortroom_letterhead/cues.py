@@ -6,7 +6,7 @@ from math import exp, log, log1p
 from statistics import median
 from typing import NamedTuple
 
-from .blocks import Row
+from .blocks import Row, has_legal_form
 from .identifiers import DOMAIN, IBAN, PHONE
 from .model import SLIP
 
@@ -74,7 +74,7 @@ def _row_cues(rows: list[Row], is_slip: bool) -> Iterator[dict[str, float]]:
             "beside an identifier": bool(row.identifiers),
             "alone": len(row.block) == 1,
             "is an address": row.is_address,
-            "legal form": row.has_legal_form,
+            "legal form": has_legal_form(row.text),
             "in a paragraph": any(other.is_prose for other in (*above[-2:], *below[:2])),
             "figures": row.has_figures,
             "addressee": is_for_addressee(row),

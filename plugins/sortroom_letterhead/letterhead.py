@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from .blocks import Row
+from .blocks import Row, has_legal_form
 from .cues import NUMBER, WORD, Sighting
 from .model import SLIP, Weights, chance
 
 MOST_TERMS = 80
+BLOCK_INCHES = 1.0  # from a name down to its telephone number
 LEAST_LINES = 3  # fewer are a logo with its motto
 # Characters that OCR takes for one another.
 _ALIKE = str.maketrans("l1|!0", "iiiio")
@@ -42,6 +43,14 @@ class Letterhead:
     def name(self) -> Term | None:
         """The word that is likeliest to be in the sender's name."""
         return next((term for term in self.terms if term.kind == WORD), None)
+
+    def company_over(self, term: Term) -> list[Term]:
+        """The words of the nearest line with a legal form that stands just above a term, or holds it."""
+        over = (n for n, top in enumerate(self.tops) if 0 <= self.tops[term.line] - top <= BLOCK_INCHES)
+        line = max(
+            (n for n in over if has_legal_form(self.lines[n])), key=self.tops.__getitem__, default=None
+        )
+        return [term for term in self.terms if term.line == line and term.kind == WORD]
 
     def as_json(self) -> dict[str, Any]:
         return {"terms": self.terms, "lines": self.lines, "tops": self.tops, "is_slip": self.is_slip}

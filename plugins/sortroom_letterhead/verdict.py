@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance.Levenshtein import distance
 
-from .comparing import Comparison, compare
+from .blocks import has_legal_form
+from .comparing import Comparison, compare, likeness
 from .identifiers import COMPANY, VAT
 from .letterhead import LEAST_LINES, Letterhead, Term
 from .memory import Memory
@@ -19,7 +20,7 @@ RIVAL, LIKELY, UNREAD = 0.5, 0.2, 0.1
 # the sender's chief name is there all the same.
 REPLACED = 0.25
 SAME_OFFICE, SAME_LINE, SAME_PLACE = 0.1, 0.85, 1.0  # an identifier's weight; likeness; inches
-ELSEWHERE = 0.1  # the chance below which other identifiers contradict a logo
+ELSEWHERE = 0.1  # the chance below which other identifiers, or swapped names, contradict a logo
 MISREAD = {VAT: 0, COMPANY: 2}  # digits that may differ; only a VAT number has a check digit
 OWN_NUMBER = 0.4  # weight from which a VAT or company number is taken for the sender's
 
@@ -84,7 +85,7 @@ def weigh(
         reason = f"The letterhead fits both {best.sender} and {rivals[0].sender}."
     elif logos and best.sender not in logos:
         reason = f"The logo is that of {min(logos)}, but the line “{line}” speaks for {best.sender}."
-    elif other := _other_number(page, best, memory):
+    elif other := _other_number(page, best, memory) or _other_company(page, best, memory):
         return Verdict(None, other, (other,), hope=1)
     elif lacks_logo(best.sender) and not (page.is_slip or _is_stationery(best.comparison)):
         reason = f"It names {best.sender}, but has neither its logo nor its telephone, domain or numbers."
@@ -105,13 +106,33 @@ def _is_stationery(comparison: Comparison) -> bool:
 def contradiction(page: Letterhead, fit: Fit, memory: Memory) -> Doubt | None:
     """Why a page that shows a sender's logo is somebody else's."""
     cues = fit.comparison.cues
-    is_renamed = cues["replaced"] >= REPLACED * (1 + cues["their name"])
+    # A sister's name is not new if the sender's own pages mention it.
+    replaced = max(cues["replaced"], cues["swapped"] * (fit.chance < ELSEWHERE))
+    is_renamed = replaced >= REPLACED * (1 + cues["their name"])
     is_elsewhere = cues["other identifier"] >= OWN_NUMBER and fit.chance < ELSEWHERE
     if fit.chance < RIVAL and (is_renamed or is_elsewhere):
         strange = fit.comparison.strange
         reason = f"The logo is that of {fit.sender}, but the letterhead says “{page.lines[strange.line]}”."
         return Doubt(fit.sender, fit.chance, strange, reason)
-    return _other_number(page, fit, memory)
+    return _other_number(page, fit, memory) or _other_company(page, fit, memory)
+
+
+def _other_company(page: Letterhead, fit: Fit, memory: Memory) -> Doubt | None:
+    """A sister at the same address differs only in the name over it. A chain's tills print each branch's."""
+    head, term = fit.comparison.matched
+    ours, theirs = page.company_over(fit.comparison.agreeing), head.company_over(term)
+    if page.is_slip or not (ours and theirs):
+        return None
+    known = [
+        t.key for each in memory.heads[fit.sender] for t in each.terms if has_legal_form(each.lines[t.line])
+    ]
+    if (
+        likeness([t.key for t in ours], known).any()
+        or likeness([t.key for t in theirs], [*page.weights]).any()
+    ):
+        return None
+    reason = f"It looks like mail from {fit.sender}, but is headed “{page.lines[ours[0].line]}”."
+    return Doubt(fit.sender, fit.chance, ours[0], reason)
 
 
 def _other_number(page: Letterhead, fit: Fit, memory: Memory) -> Doubt | None:

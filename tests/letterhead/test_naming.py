@@ -61,6 +61,18 @@ def test_an_emblem_that_sisters_share_does_not_file_one_as_the_other(clerk):
     assert later == ["Birchwood", "Quillon", None]
 
 
+def test_nor_one_that_shares_the_address_and_telephone_too_and_is_mentioned_by_the_other(clerk):
+    def member(name, seed, body=""):
+        return letter(
+            "Meridian Group", "2 May 2024", body, letterhead="\n".join([name, *BIRCH[1:4]]), seed=seed
+        )
+
+    clerk.names(member("Birchwood Ltd", 1, "We pass your order to Quillon today."), "Plumber", suffix=".png")
+
+    assert "is headed “Quillon Ltd”" in clerk.receives(member("Quillon Ltd", 2), ".png").reason
+    assert clerk.receives(member("Birchwood Ltd", 3), ".png").sender == "Plumber"
+
+
 def test_a_heading_is_not_taken_for_a_logo(clerk):
     def headed(head, seed):
         page = specimens.letter(None, letterhead="\n".join(head), seed=seed)

@@ -1,18 +1,19 @@
 """The dates of one page of a document, from its text layer or else from its pixels."""
 
+import re
 from dataclasses import dataclass, replace
 
 from sortroom import Box, Line, Page, imaging
 from sortroom.dates import Context, Grammar
 from sortroom.imaging import Upright, lines_make_slip
 from sortroom_timestamp.certainty import LEGIBLE, certainty
-from sortroom_timestamp.paper.ranking import DECISIVE, Candidate, rank, winner
+from sortroom_timestamp.paper.ranking import Candidate, rank, winner
 from sortroom_timestamp.paper.search import Search
 from sortroom_timestamp.paper.skim import Skim
 
 _HEAD = 0.45  # of a letter's height
-_SLIP_DEPTHS = (0.5, 1)  # of its height, to which it is read in turn
 _CLEAR = 0.98  # mean probability of a word's characters, at which none is under 0.85
+_HALF_PADDED = re.compile(r"^(0\d\D\d|\d\D0\d)\D")  # as in 06/2/2016, which may have lost a digit
 _PROOFS = 2  # places at which a date of the layer is read again
 _TYPE_SIZES = 8  # more than a typeset page has
 _MARGIN = 0.15  # line heights above and below a line of the layer
@@ -59,8 +60,10 @@ def date_from_layer(page: Page, grammar: Grammar) -> Dating:
 def date_from_pixels(page: Page, grammar: Grammar) -> Dating:
     """Likely phrases first. If they have no date, the page's text, which the index needs anyway."""
     layout = page.upright.layout
-    if layout.is_slip and not page.layer and (dating := _down_a_slip(page, grammar)):
-        return dating
+    if layout.is_slip and not page.layer:  # its date may be anywhere, so a search would save little
+        read = _in_text(page, grammar, 1)
+        if read.legibility >= _CLEAR and not _HALF_PADDED.search(read.candidates[0].written.text):
+            return read
     search = Search(Skim(page), grammar)
     candidates = search.run()
     if not winner(candidates) and layout.phrases and (layout.kind != "continuation" or layout.is_cluttered):
@@ -68,16 +71,6 @@ def date_from_pixels(page: Page, grammar: Grammar) -> Dating:
         if fuller.legibility >= LEGIBLE:
             return fuller
     return Dating(page.number, candidates, _context(candidates, search.lines, layout.is_slip), page.upright)
-
-
-def _down_a_slip(page: Page, grammar: Grammar) -> Dating | None:
-    """A till prints its date anywhere, so looking for it would cost as much as reading down to it."""
-    for depth in _SLIP_DEPTHS:
-        dating = _in_text(page, grammar, depth)
-        is_final = dating.points >= DECISIVE and len(dating.candidates[0].written.days) == 1
-        if dating.legibility >= _CLEAR and (is_final or depth == 1):
-            return dating
-    return None
 
 
 def _in_text(page: Page, grammar: Grammar, depth: float) -> Dating:

@@ -8,7 +8,6 @@ from sortroom.imaging import Pixels, Reading, Region, Upright
 
 DPI = 200  # strips are 48 pixels high, which body text nears at this resolution
 PAGE_SIDE = 1120  # pixels for the detector: about 100 dpi on a letter, where 8-point print is still found
-SLIP_CAPITALS = 10  # pixels high for the detector, as those of a letter are
 LINE_CONFIDENCE = 0.5  # PP-OCR's published least probability for a line
 
 
@@ -19,7 +18,7 @@ class PpOcr:
         whole, dpi = picture_of(page), min(page.dpi, DPI)
         within = within.place(imaging.printed_part(whole[within.slices(whole.shape)], dpi))
         part = whole[within.slices(whole.shape)]
-        found = imaging.detect(part, round(min(_side(page) / max(whole.shape), 2) * max(part.shape)))
+        found = imaging.detect(part, round(min(PAGE_SIDE / max(whole.shape), 2) * max(part.shape)))
         regions = (r for r in _in_reading_order(found) if within.place(r.box(part)).touches(wanted))
         lines = (read_line(part, region) for region in regions)
         return [line.moved(within.place) for line in lines if line]
@@ -30,14 +29,6 @@ class PpOcr:
 
 def picture_of(page: Upright) -> Pixels:
     return page.evened(min(page.dpi, DPI))
-
-
-def _side(page: Upright) -> float:
-    """Of the page, as the detector sees it. A till prints so large that fewer pixels show every line."""
-    layout = page.layout
-    if not (layout.is_slip and page.orientation.is_sure and layout.print):
-        return PAGE_SIDE
-    return min(max(layout.height, layout.width) * SLIP_CAPITALS / layout.usual_size, PAGE_SIDE)
 
 
 def read_line(picture: Pixels, region: Region) -> Line | None:
