@@ -30,7 +30,7 @@ class Comparison:
     matched: tuple[Letterhead, Term]
     """The sender's letterhead, and its term that `agreeing` agrees with."""
     strange: Term
-    """The page's heaviest word that the sender has never shown."""
+    """The page's heaviest word that the sender has never shown, or only in passing."""
 
 
 def likeness(ours: list[str], theirs: list[str]) -> NDArray[np.float32]:
@@ -92,4 +92,9 @@ def compare(page: Letterhead, sender: str, memory: Memory) -> Iterator[Compariso
             "replaced": min(lack, new.max()),
         }
         plain = {name: float(value) for name, value in cues.items()} | {SLIP: page.is_slip}
-        yield Comparison(plain, page.terms[agreeing], (head, head.terms[met]), page.terms[new.argmax()])
+        yield Comparison(
+            plain,
+            page.terms[agreeing],
+            (head, head.terms[met]),
+            page.terms[np.maximum(new, risen * is_word).argmax()],
+        )

@@ -20,7 +20,7 @@ RIVAL, LIKELY, UNREAD = 0.5, 0.2, 0.1
 # the sender's chief name is there all the same.
 REPLACED = 0.25
 SAME_OFFICE, SAME_LINE, SAME_PLACE = 0.1, 0.85, 1.0  # an identifier's weight; likeness; inches
-ELSEWHERE = 0.1  # the chance below which other identifiers, or swapped names, contradict a logo
+ELSEWHERE = 0.1  # the chance below which other identifiers contradict a logo
 MISREAD = {VAT: 0, COMPANY: 2}  # digits that may differ; only a VAT number has a check digit
 OWN_NUMBER = 0.4  # weight from which a VAT or company number is taken for the sender's
 
@@ -106,11 +106,10 @@ def _is_stationery(comparison: Comparison) -> bool:
 def contradiction(page: Letterhead, fit: Fit, memory: Memory) -> Doubt | None:
     """Why a page that shows a sender's logo is somebody else's."""
     cues = fit.comparison.cues
-    # A sister's name is not new if the sender's own pages mention it.
-    replaced = max(cues["replaced"], cues["swapped"] * (fit.chance < ELSEWHERE))
-    is_renamed = replaced >= REPLACED * (1 + cues["their name"])
+    # A sister's name is not new, but swapped, if the sender's own pages mention it.
+    is_renamed = max(cues["replaced"], cues["swapped"]) >= REPLACED * (1 + cues["their name"])
     is_elsewhere = cues["other identifier"] >= OWN_NUMBER and fit.chance < ELSEWHERE
-    if fit.chance < RIVAL and (is_renamed or is_elsewhere):
+    if is_renamed or is_elsewhere:
         strange = fit.comparison.strange
         reason = f"The logo is that of {fit.sender}, but the letterhead says “{page.lines[strange.line]}”."
         return Doubt(fit.sender, fit.chance, strange, reason)
