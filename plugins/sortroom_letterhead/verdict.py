@@ -19,6 +19,7 @@ RIVAL, LIKELY, UNREAD = 0.5, 0.2, 0.1
 # The weight of a name that is missing, and of another in its place, that contradicts a logo. It doubles if
 # the sender's chief name is there all the same.
 REPLACED = 0.25
+SWAPPED = 1 / 3  # the same where only words speak. On real invoices, a sender's own reach 0.25
 SAME_OFFICE, SAME_LINE, SAME_PLACE = 0.1, 0.85, 1.0  # an identifier's weight; likeness; inches
 ELSEWHERE = 0.1  # the chance below which other identifiers contradict a logo
 MISREAD = {VAT: 0, COMPANY: 2}  # digits that may differ; only a VAT number has a check digit
@@ -87,6 +88,9 @@ def weigh(
         reason = f"The logo is that of {min(logos)}, but the line “{line}” speaks for {best.sender}."
     elif other := _other_number(page, best, memory) or _other_company(page, best, memory):
         return Verdict(None, other, (other,), hope=1)
+    elif not (page.is_slip or logos) and best.comparison.cues["swapped"] >= SWAPPED:
+        strange = page.lines[best.comparison.strange.line]
+        reason = f"It looks like mail from {best.sender}, but “{strange}” stands in place of its name."
     elif lacks_logo(best.sender) and not (page.is_slip or _is_stationery(best.comparison)):
         reason = f"It names {best.sender}, but has neither its logo nor its telephone, domain or numbers."
     else:
