@@ -11,7 +11,7 @@ from sortroom import configfile
 from sortroom.work import tasks
 from sortroom.work.pool import Pool
 from sortroom_daemon import demonstration
-from tests.office import eventually, letter, scan
+from tests.office import eventually, letter, only, scan
 from tests.servers import program
 
 IMAGE_LIBRARIES = ("numpy", "cv2", "PIL", "onnxruntime", "pypdfium2", "skimage")
@@ -124,3 +124,19 @@ def test_a_demo_that_was_interrupted_is_prepared_again(tmp_path):
         demonstration.prepare(tmp_path / "demo", interrupt)
     config = configfile.load(demonstration.prepare(tmp_path / "demo", print))
     assert (len(config.rules), len([*config.logos.glob("*/*/*.png")])) == (1, 3)
+
+
+def test_a_workspace_goes_on_where_it_is_moved_to(office, tmp_path):
+    office.teach("Northwind Bank", "finance")
+    office.configure(settings=only("logo"))
+    office.drop("a.png", first := letter("Northwind Bank"))
+    office.drain()
+
+    office.root = office.root.rename(tmp_path / "elsewhere")
+    office.inbox = office.root / "inbox"
+    office.drop("again.png", first)
+    office.drop("b.png", letter("Northwind Bank", seed=1))
+
+    statuses = {name: row["status"] for name, row in office.drain().items()}
+    assert statuses == {"a.png": "filed", "again.png": "duplicate", "b.png": "filed"}
+    office.run("verify")

@@ -29,9 +29,11 @@ def decide(evidence: Evidence, config: Config) -> Decision:
     """The first rule that matches; else the first router that chooses; else the sender's department."""
     senders = evidence.senders()
     decision = _by_rules(evidence, config.rules) or _by_router(evidence) or _by_sender(evidence)
-    if decision.department:  # review needs no further reason
+    doubt = _disagreement(senders) or _objection(evidence, senders)
+    if decision.department and not doubt:  # a scan that goes to review needs no further reason
         evidence.provide(OBJECTION)
-    if doubt := _disagreement(senders) or _objection(evidence, senders):
+        doubt = _objection(evidence, senders)
+    if doubt:
         # Only a rule that asks nothing about the contents can still be trusted.
         return _by_rules(evidence, config.rules, origin_only=True) or Decision(Status.REVIEW, doubt, By.LOGO)
     if senders and (not decision.sender or senders[0].analyzer == PERSON):
