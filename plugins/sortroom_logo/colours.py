@@ -37,4 +37,6 @@ def on_white(rgb: Array, paper: Array) -> Array:
     pixels = paper.reshape(-1, 3)
     lightness = darkest_channel(pixels)
     white = np.median(pixels[lightness >= np.percentile(lightness, 80)], axis=0)
-    return np.asarray(np.minimum(rgb * (255 / np.maximum(white, 1)), 255), np.uint8)
+    gains = 255 / np.maximum(white, 1)
+    lightened = rgb * gains
+    return np.asarray(np.minimum(lightened, 255), np.uint8)

@@ -61,7 +61,8 @@ def outline(ink: Array) -> Array:
 
 def elongations(rects: Array) -> Array:
     """The natural logarithm of each rectangle's width over its height."""
-    return np.asarray(np.log((rects[:, 2] - rects[:, 0]) / (rects[:, 3] - rects[:, 1])), np.float32)
+    left, top, right, bottom = rects.T
+    return np.asarray(np.log((right - left) / (bottom - top)), np.float32)
 
 
 @dataclass(frozen=True)

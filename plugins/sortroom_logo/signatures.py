@@ -47,7 +47,8 @@ class Signatures:
             heads, [("format", "u1"), ("size", "<u2", 2), ("outline", "i1", OUTLINE_SIDE**2)]
         )
         shapes = table["outline"].astype(np.float32) / OUTLINE_SCALE
-        return cls(signed, Outlines(shapes, np.log(table["size"][:, 0] / table["size"][:, 1], dtype="f")))
+        widths, heights = table["size"].T
+        return cls(signed, Outlines(shapes, np.log(widths / heights, dtype="f")))
 
     def template(self, index: int) -> Template:
         encoded = np.frombuffer(self.marks[index].finding.data, np.uint8, offset=THUMBNAIL_START)

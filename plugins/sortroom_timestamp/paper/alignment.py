@@ -51,7 +51,9 @@ def _is_serial_number(line: Region, along: NDArray[Any]) -> bool:
 def _votes(middles: NDArray[Any], sizes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """For each near pair of like glyphs, a glyph with itself too, the angles at which they are in line."""
     x, y = ((values[None] - values[:, None]) / sizes[:, None] for values in middles.T)
-    alike = np.abs(np.log(sizes[None] / sizes[:, None])) <= np.log(_SAME_SIZE)
+    ratios = sizes[None] / sizes[:, None]
+    steps = np.log(ratios)
+    alike = np.abs(steps) <= np.log(_SAME_SIZE)
     anchors, others = np.nonzero(alike & (x**2 + y**2 <= _REACH**2))
     beside = np.outer(y[anchors, others], np.cos(_ANGLES)) - np.outer(x[anchors, others], np.sin(_ANGLES))
     return anchors, others, np.abs(beside) <= _OFF_LINE

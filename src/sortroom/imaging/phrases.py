@@ -175,5 +175,7 @@ def _phrase(run: NDArray[Any], shape: tuple[int, ...]) -> Phrase:
 def _slope(across: NDArray[Any], baseline: NDArray[Any]) -> float:
     """The median slope between glyphs half a line apart, which descenders do not sway."""
     half = len(across) // 2
-    runs = np.maximum(across[-half:] - across[:half], 1)
-    return float(median(((baseline[-half:] - baseline[:half]) / runs).tolist()))
+    runs, rises = (values[-half:] - values[:half] for values in (across, baseline))
+    runs = np.maximum(runs, 1)
+    slopes = rises / runs
+    return float(median(slopes.tolist()))

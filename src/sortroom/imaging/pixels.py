@@ -11,9 +11,13 @@ Pixels = NDArray[Any]
 
 def darkest_channel(rgb: Pixels) -> Pixels:
     """Tones in which yellow is ink too."""
-    return np.asarray(np.minimum(np.minimum(rgb[..., 0], rgb[..., 1]), rgb[..., 2]))
+    red, green, blue = np.moveaxis(rgb, -1, 0)
+    darker = np.minimum(red, green)
+    return np.asarray(np.minimum(darker, blue))
 
 
 def channel_spread(rgb: Pixels) -> Pixels:
     """How far each pixel is from grey."""
-    return np.asarray(np.maximum(np.maximum(rgb[..., 0], rgb[..., 1]), rgb[..., 2]) - darkest_channel(rgb))
+    red, green, blue = np.moveaxis(rgb, -1, 0)
+    lightest = np.maximum(np.maximum(red, green), blue)
+    return np.asarray(lightest - darkest_channel(rgb))
