@@ -67,7 +67,8 @@ def prepare(folder: Path, say: Callable[[str], None]) -> Path:
     stack = (specimens.letter(company, date, subject=subject) for company, date, subject in STACK)
     (folder / "stacks/stack.pdf").write_bytes(_pdf(*stack))
     (folder / BEGUN).rename(folder / MARKER)
-    say(TOUR.format(folder=folder / "inbox"))
+    for line in TOUR.splitlines():
+        say(line.format(folder=folder / "inbox"))
     return file
 
 
