@@ -1,7 +1,6 @@
 """Stacks, archives, mailboxes, teaching and erasing, each at a usual size and at ten times that."""
 
 import random
-import re
 import sqlite3
 import ssl
 from contextlib import closing
@@ -12,7 +11,7 @@ from PIL import Image
 
 from benchmarks.logo.stationery import company
 from benchmarks.speed import queries
-from benchmarks.speed.timing import letters, peer, seconds, until
+from benchmarks.speed.timing import desk_of, letters, peer, seconds
 from sortroom import Mailroom
 from sortroom.mailroom import rescans
 from tests import servers
@@ -104,8 +103,7 @@ def teaching(scratch, data):
         _say(f"learn, {count} waiting, {len(office.files('departments'))} filed", took, count * unit)
         [second] = office.rows("SELECT id FROM documents WHERE original_name = '1.pdf'")
         with office.daemon():
-            until(lambda office=office: "token=" in office.log)
-            address, secret = re.search(r"(http\S+)/\?token=(\S+)", office.log).groups()
+            address, secret = desk_of(office)
             reply = httpx.post(
                 f"{address}/api/documents/{second['id']}/teach",
                 json={"sender": "Second", "department": "finance"},

@@ -1,7 +1,6 @@
 """Searching a large index: from Python, from the command line and through the desk."""
 
 import random
-import re
 import sqlite3
 import sys
 from contextlib import closing
@@ -12,7 +11,7 @@ import httpx
 from sqlalchemy import text
 
 from benchmarks.speed.service import filing_rate
-from benchmarks.speed.timing import letters, peer, seconds, until
+from benchmarks.speed.timing import desk_of, letters, peer, seconds
 from sortroom import Index
 from sortroom.index.fulltext import indexing
 from tests import servers
@@ -190,13 +189,11 @@ def members(scratch, data):
         f"/api/documents?q={word(1)}",
     ]
     with office.daemon():
-        until(lambda: "token=" in office.log)
+        address, _ = desk_of(office)
         for name, own in (("one", departments[:1]), ("all", departments)):
             office.run("users", "add", name, *(f"--department={each}" for each in own))
             headers = {"Authorization": f"Bearer {office.run('users', 'token', name).stdout.strip()}"}
-            with httpx.Client(
-                base_url=re.search(r"(http\S+)/\?token", office.log)[1], headers=headers
-            ) as client:
+            with httpx.Client(base_url=address, headers=headers) as client:
                 print(f"{len(own)} of {len(departments)} departments; the peer takes {1000 * unit:.0f} ms")
                 for path in paths:
                     took = seconds(lambda path=path: client.get(path).raise_for_status(), 5)
@@ -216,8 +213,7 @@ def desk(scratch, data):
     took = seconds(lambda: office.run("discover"))
     print(f"discover on 1,000 scans: {took:.1f} s, {took / analysis:.2f} x the time to take them in")
     with office.daemon():
-        until(lambda: "token=" in office.log)
-        address, secret = re.search(r"(http\S+)/\?token=(\S+)", office.log).groups()
+        address, secret = desk_of(office)
         with httpx.Client(
             base_url=address,
             headers={"Authorization": f"Bearer {secret}"},

@@ -1,6 +1,7 @@
 """Clocks and peers."""
 
 import os
+import re
 import statistics
 import subprocess
 import time
@@ -36,6 +37,12 @@ def peer(*commands):
     )
     with ThreadPoolExecutor(posix.usable_cores()) as threads:
         return seconds(lambda: list(threads.map(run, commands)))
+
+
+def desk_of(office):
+    """A running daemon's address and secret, once it has printed them."""
+    until(lambda: "token=" in office.log)
+    return re.search(r"(http\S+)/\?token=(\S+)", office.log).groups()
 
 
 def letters(data):

@@ -12,7 +12,7 @@ from sortroom_timestamp.paper.search import Search
 from sortroom_timestamp.paper.skim import Skim
 
 _HEAD = 0.45  # of a letter's height
-_CLEAR = 0.98  # mean probability of a word's characters, at which none is under 0.85
+_CLEAR = 0.98  # mean probability of a word's characters, from which a date is not read again
 _HALF_PADDED = re.compile(r"^(0\d\D\d|\d\D0\d)\D")  # as in 06/2/2016, which may have lost a digit
 _PROOFS = 2  # places at which a date of the layer is read again
 _TYPE_SIZES = 8  # more than a typeset page has

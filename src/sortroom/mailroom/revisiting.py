@@ -68,11 +68,9 @@ def restate(room: Mailroom, id: int) -> None:
     with room.turn():
         for document in room.index.where(documents.c.id == id, documents.c.status == Status.REVIEW):
             place = placing.judge(room, placing.evidence_of(room, document), Analysis(document.sha256))
-            is_same = (place.decision.status, place.decision.decided_by) == (
-                Status.REVIEW,
-                document.decided_by,
-            )
-            names = ("date", "date_source", *["reason"] * (is_same and document.decided_by == By.LOGO))
+            decision, names = place.decision, ["date", "date_source"]
+            if decision.status == Status.REVIEW and decision.decided_by == document.decided_by == By.LOGO:
+                names.append("reason")
             if news := {n: place.columns[n] for n in names if place.columns[n] != getattr(document, n)}:
                 with room.index.database.write(durable=False) as connection:
                     recording.change(connection, id, news)
