@@ -8,6 +8,7 @@ from benchmarks.speed import features, intake, queries, service, shapes
 
 SECTIONS = {
     "backlog": intake.backlog,
+    "others": intake.others,
     "senders": intake.senders,
     "latency": intake.latency,
     "stack": features.stack,

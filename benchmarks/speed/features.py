@@ -11,7 +11,7 @@ from PIL import Image
 
 from benchmarks.logo.stationery import company
 from benchmarks.speed import queries
-from benchmarks.speed.timing import desk_of, letters, peer, seconds
+from benchmarks.speed.timing import POPPLER, desk_of, letters, peer, seconds
 from sortroom import Mailroom
 from sortroom.mailroom import rescans
 from tests import servers
@@ -20,7 +20,6 @@ from tests.mail.messages import message
 from tests.office import Office, only
 
 SENDERS = 100
-POPPLER = 'pdftotext "$0" - && pdftoppm -r 60 -l 1 "$0"'
 
 
 def _offices(scratch, usual, **keys):

@@ -1,12 +1,14 @@
-"""Real letters through the daemon, beside OCRmyPDF and Tesseract."""
+"""Real mail through the daemon, beside OCRmyPDF, Tesseract and poppler."""
 
+import random
 import statistics
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from benchmarks.logo.stationery import company
-from benchmarks.speed.timing import letters, peer, seconds, teach, until
+from benchmarks.sets import labels
+from benchmarks.speed.timing import POPPLER, letters, peer, seconds, teach, until
 from sortroom import Box, Line, specimens
 from sortroom.senders import lessons
 from sortroom_letterhead.blocks import rows_of
@@ -16,6 +18,8 @@ from sortroom_letterhead.model import shipped
 from tests.office import Office, only
 
 BACKLOG, SENDERS = 240, 5000
+OTHERS, TAUGHT = 100, 10  # scans and senders of each other set
+DATE_ORDERS = {"invoices": "MDY", "wallet": "DMY", "sroie": "DMY", "flatbed": "DMY"}
 # What paperless-ngx 3.0 asks of it by default.
 OCRMYPDF = (
     "ocrmypdf -q -l eng --output-type pdfa --clean --deskew"
@@ -30,24 +34,41 @@ def _office(scratch, data, **keys):
     return office, [row for row in rows if row["expect"] != "sample"]
 
 
-def backlog(scratch, data):
-    office, rows = _office(scratch, data)
-    rows = sorted(rows, key=lambda row: row["expect"] != "file")[:BACKLOG]
-    paths = [row["path"] for row in rows]
-    commands = {
-        "OCRmyPDF": ([*OCRMYPDF.split(), path, scratch / f"{path.stem}.pdf"] for path in paths),
-        "Tesseract": (["tesseract", path, "-"] for path in paths),
-    }
-    peers = {name: BACKLOG / peer(*each) for name, each in commands.items()}
-    for row in rows:
-        office.drop(row["file"], row["path"].read_bytes())
+def _drain(office, name, paths, peer_rate):
+    for path in paths:
+        office.drop(path.name, path.read_bytes())
     with office.start("run", "--once") as process:
         filed = until(lambda: not any(office.inbox.iterdir()), 0.05)
-        indexed = filed + seconds(process.wait)
-    print(", ".join(f"{name} {rate:.2f} pages/s" for name, rate in peers.items()))
-    for stage, took in (("filed", filed), ("searchable", indexed)):
-        ratios = ", ".join(f"{BACKLOG / took / rate:.1f} x {name}" for name, rate in peers.items())
-        print(f"{stage}: {BACKLOG / took:.2f} pages/s, {ratios}")
+        done = filed + seconds(process.wait)
+    rates = len(paths) / filed, len(paths) / done
+    print(f"{name}: {rates[0]:.2f} filed a second; of the peer's {peer_rate:.2f},", end=" ")
+    print(f"filed {rates[0] / peer_rate:.3f}, all done {rates[1] / peer_rate:.3f}", flush=True)
+
+
+def backlog(scratch, data):
+    """Letters, without and with searchable copies. OCRmyPDF takes every tenth."""
+    rate = None
+    for name, keys in (("letters", {}), ("letters with copies", {"searchable": "copies"})):
+        office, rows = _office(scratch / name, data, **keys)
+        paths = [row["path"] for row in sorted(rows, key=lambda row: row["expect"] != "file")[:BACKLOG]]
+        commands = [[*OCRMYPDF.split(), path, scratch / f"{path.stem}.pdf"] for path in paths[::10]]
+        rate = rate or len(commands) / peer(*commands)
+        _drain(office, name, paths, rate)
+
+
+def others(scratch, data):
+    """The peer is poppler for a PDF, and else Tesseract. Senders are taught from scans that are left over."""
+    for name, order in DATE_ORDERS.items():
+        office, rows = Office(scratch / name), labels(data / name)
+        office.configure(workers=None, date_order=order)
+        random.Random(0).shuffle(rows)
+        spare = {row["sender"]: data / name / row["file"] for row in rows[OTHERS:] if row.get("sender")}
+        for sender, path in list(spare.items())[:TAUGHT]:
+            with office.start("learn", path, "--sender", sender, "--department", sender) as process:
+                process.wait()
+        paths = [data / name / row["file"] for row in rows[:OTHERS]]
+        commands = (["sh", "-c", POPPLER, p] if p.suffix == ".pdf" else ["tesseract", p, "-"] for p in paths)
+        _drain(office, name, paths, len(paths) / peer(*commands))
 
 
 def _distractor(department, number):

@@ -11,6 +11,8 @@ from functools import partial
 from benchmarks.sets import labels
 from sortroom import posix
 
+POPPLER = 'pdftotext "$0" - && pdftoppm -r 60 -l 1 "$0"'  # a PDF's text and a thumbnail
+
 
 def seconds(work, repeats=1):
     """The median."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import cache
 
 from sortroom import find_ibans, fold
 from sortroom.dates import Context, Grammar, Label, label_in, settle
@@ -64,8 +65,11 @@ _PAYER = re.compile(
 
 def currency(sheets: list[Sheet], total: Value | None) -> Value | None:
     """The one beside the total, or else the only one that the document has much of."""
+    if not total:
+        return None
     text = "\n".join(sheet.text for sheet in sheets)
 
+    @cache
     def code(sign: str) -> str:
         shown = [each for each, pattern in _SHARED.get(sign, {}).items() if re.search(pattern, text)]
         return _SIGNS.get(sign) or (shown[0] if len(shown) == 1 else "")
@@ -75,9 +79,9 @@ def currency(sheets: list[Sheet], total: Value | None) -> Value | None:
         for sheet in sheets
         for line in sheet.lines
         for match in _CURRENCY.finditer(line.text.replace("￥", "¥"))
-        if (each := code(match[1])) and total
+        if (each := code(match[1]))
     ]
-    near = [value for value in found if total and value.line is total.line] or found
+    near = [value for value in found if value.line is total.line] or found
     counts = Counter(value.text for value in near)
     return next((value for value in near if counts[value.text] > 0.75 * len(near)), None)
 

@@ -219,6 +219,12 @@ def test_a_text_layer_counts_only_where_it_is_sound(opened):
         assert [bool(each.layer) for each in read.pages] == [True, False]
 
 
+def test_a_layer_is_sound_though_every_row_repeats_an_abbreviation(opened):
+    rows = [f"{number} KTVW $275.00" for number in range(30)]
+    with opened(text_pdf([specimens.SENTENCES[0], *rows])) as read:
+        assert len(read.pages[0].layer) == 31
+
+
 def test_specks_and_punch_holes_are_blank_but_one_word_is_not(opened):
     back = Image.new("L", (1240, 1754), 235)
     draw = ImageDraw.Draw(back)

@@ -27,6 +27,8 @@ class Incoming:
     seen_at: float = field(default_factory=time.monotonic)
     """By our own clock, since a share's may be wrong."""
     examined: Examined | None = None
+    was_waiting: bool = False
+    """Whether it lay there when the daemon started, so that it is unlikely to be growing."""
 
     @property
     def origin(self) -> Origin:
@@ -50,11 +52,9 @@ class Incoming:
 
     def wait_to_read(self, config: Config, hint: str | None) -> float:
         """Seconds until analysis is worth starting."""
-        return (
-            0
-            if hint in (MOVED_IN, DELIVERED)
-            else min(config.settle_seconds, READ_AFTER_SECONDS) - self.quiet
-        )
+        if self.was_waiting or hint in (MOVED_IN, DELIVERED):
+            return 0
+        return min(config.settle_seconds, READ_AFTER_SECONDS) - self.quiet
 
     def wait_to_file(self, config: Config, hint: str | None) -> float:
         """Seconds until the analysed file may be moved, if nothing else happens."""

@@ -68,7 +68,8 @@ class Intake:
         for file in [a for path, a in self.files.items() if present.get(path, (None,))[0] != a.identity]:
             self._drop(file)
         for path in sorted(present.keys() - self.files.keys(), key=lambda path: present[path][0].changed):
-            self.files[path] = file = Incoming(path, present[path][1], present[path][0])
+            identity, inbox = present[path]
+            self.files[path] = file = Incoming(path, inbox, identity, was_waiting=not self._looked_at)
             self.unread[file] = None
         self._hints.prune(present)
         self._looked_at, self._look_cost = time.monotonic(), time.thread_time() - began

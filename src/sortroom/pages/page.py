@@ -18,6 +18,7 @@ from sortroom.pages.reading.uncovered import Overlaid, Uncovered
 PIXEL_BUDGET = 12_000_000  # A4 and Legal at 300 dpi fit; larger pages are reduced
 SAMPLED_DPI = 200
 DRAWN_DPI, SKETCH_DPI = 200, 120  # for a page that is not a scan; and for the views that show only shapes
+KEPT_LAYERS = 12  # of the first pages, since each analyzer goes through them anew
 WRITTEN_LINES = 3  # in a text layer: more than a page number
 PAPER_WIDTHS = (1.5, 13.0)  # inches: from a parking ticket to A3
 A4_WIDTH, TILL_ROLL_WIDTH = 8.27, 3.15  # inches
@@ -145,10 +146,12 @@ class Page:
         return self._view(True, dpi, longest)
 
     def forget(self) -> None:
-        """Free the pixels and the layer, which are decoded again when asked for, and pack the notes."""
+        """Free the pixels and a later page's layer, which can be decoded again, and pack the notes."""
         self._halvings.clear()
         self._views.clear()
-        self._layer = self._upright = None
+        self._upright = None
+        if self.number > KEPT_LAYERS:
+            self._layer = None
         self.notebook.close()
 
     @property

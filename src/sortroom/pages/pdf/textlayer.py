@@ -99,7 +99,8 @@ def is_sound(lines: tuple[Line, ...], *, over_scan: bool) -> bool:
     words = [word for line in lines for word in line.text.split()]
     if over_scan and len(words) < OVERLAY_WORDS:
         return False
-    judged = [w for w in words if len(w) >= 4 and not any(c.isdigit() for c in w) and len(set(w)) > 2]
+    # Each word counts once, since a table may repeat an abbreviation in every row.
+    judged = {w for w in words if len(w) >= 4 and not any(c.isdigit() for c in w) and len(set(w)) > 2}
     if not judged:
         return all(word.isprintable() and "\ufffd" not in word for word in words)
     return sum(map(_looks_like_a_word, judged)) >= SOUND_SHARE * len(judged)
