@@ -15,7 +15,6 @@ SECTIONS = {
     "archive": features.archive,
     "mailbox": features.mailbox,
     "teaching": features.teaching,
-    "erasing": features.erasing,
     "shapes": shapes.measure,
     "long": shapes.long,
     "burst": service.burst,

@@ -1,23 +1,17 @@
-"""Stacks, archives, mailboxes, teaching and erasing, each at a usual size and at ten times that."""
+"""Stacks, archives, mailboxes and teaching, each at a usual size and at ten times that."""
 
-import random
-import sqlite3
 import ssl
-from contextlib import closing
 
 import httpx
 from imapclient import IMAPClient
 from PIL import Image
 
 from benchmarks.logo.stationery import company
-from benchmarks.speed import queries
 from benchmarks.speed.timing import POPPLER, desk_of, letters, peer, seconds
-from sortroom import Mailroom
-from sortroom.mailroom import rescans
 from tests import servers
 from tests.letterhead.mail import invoice
 from tests.mail.messages import message
-from tests.office import Office, only
+from tests.office import Office
 
 SENDERS = 100
 
@@ -104,30 +98,9 @@ def teaching(scratch, data):
         with office.daemon():
             address, secret = desk_of(office)
             reply = httpx.post(
-                f"{address}/api/documents/{second['id']}/teach",
+                f"{address}/api/documents/{second['id']}/confirm",
                 json={"sender": "Second", "department": "finance"},
                 headers={"Authorization": f"Bearer {secret}"},
                 timeout=600,
             )
         _say("the desk's answer", reply.raise_for_status().elapsed.total_seconds(), count * unit)
-
-
-def erasing(scratch, data):
-    """The peer is one SQL LIKE over the texts. A third of the documents have a total, some a common one."""
-    for office, count in _offices(scratch, 100_000, settings=only("text", "fields")):
-        queries.fill(office, count)
-        with closing(sqlite3.connect(office.root / "sortroom.db")) as database, database:
-            chance = random.Random(0)
-            totals = (f"{chance.choice((100, chance.randrange(10_000)))}.50" for _ in range(count))
-            database.executemany(
-                "UPDATE findings SET key = 'total', value = ?1, folded = ?1 WHERE id = ?2",
-                zip(totals, range(1, count, 3), strict=False),
-            )
-        queries.complete(office)
-        office.drop("invoice.pdf", invoice(["Birchwood Ltd"], "Amount due 100.50"))
-        office.run("run", "--once")
-        with Mailroom(office.config) as room:
-            unit = queries.like(room.index)
-            _say(f"rescans among {count}", seconds(lambda n=count: rescans.check(room, n + 1), 5), unit)
-        with office.start("delete", str(count + 1), "--erase", "--yes") as process:
-            _say(f"erasing among {count}", seconds(process.wait), unit)

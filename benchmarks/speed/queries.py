@@ -12,9 +12,11 @@ from sqlalchemy import text
 
 from benchmarks.speed.service import filing_rate
 from benchmarks.speed.timing import desk_of, letters, peer, seconds
-from sortroom import Index
+from sortroom import Index, Mailroom
 from sortroom.index.fulltext import indexing
+from sortroom.mailroom import rescans
 from tests import servers
+from tests.letterhead.mail import invoice
 from tests.office import Office, only
 
 WORDS_EACH, VOCABULARY, SENDERS = 120, 50_000, 1000
@@ -164,6 +166,28 @@ def million(scratch, data):
         )
     rates = [filing_rate(each, 2000) for each in (empty, office)]
     print(f"filing: {rates[0]:.0f} a second empty, {rates[1]:.0f} full, {rates[1] / rates[0]:.2f} x")
+    _erasing(office, 1_000_000)
+
+
+def _erasing(office, count):
+    """And the check for rescans. A third of the documents have a total, half of those a common one."""
+    with closing(sqlite3.connect(office.root / "sortroom.db")) as database, database:
+        chance = random.Random(0)
+        totals = (f"{chance.choice((100, chance.randrange(10_000)))}.50" for _ in range(count))
+        database.executemany(
+            "UPDATE findings SET key = 'total', value = ?1, folded = ?1 WHERE id = ?2",
+            zip(totals, range(1, count, 3), strict=False),
+        )
+    office.configure(settings=only("text", "fields"))
+    office.drop("invoice.pdf", invoice(["Birchwood Ltd"], "Amount due 100.50"))
+    office.run("run", "--once")
+    with Mailroom(office.config) as room:
+        unit, id = like(room.index), room.index.last_id()
+        took = seconds(lambda: rescans.check(room, id), 5)
+    print(f"rescans among {count}: {1000 * took:.0f} ms, {took / unit:.3f} x the peer", flush=True)
+    with office.start("delete", str(id), "--erase", "--yes") as process:
+        took = seconds(process.wait)
+    print(f"erasing among {count}: {took:.1f} s, {took / unit:.0f} x the peer; exit {process.returncode}")
 
 
 def members(scratch, data):
@@ -198,6 +222,7 @@ def members(scratch, data):
                 for path in paths:
                     took = seconds(lambda path=path: client.get(path).raise_for_status(), 5)
                     print(f"{path:32} {1000 * took:5.0f} ms, {took / unit:.2f} x the peer", flush=True)
+    _erasing(office, 100_000)
 
 
 def desk(scratch, data):

@@ -5,51 +5,54 @@ from collections.abc import Iterator, Mapping
 from sortroom import Finding, Scan
 
 from . import addressee, kinds, learning, payment, structured, totals
-from .paper import Value, sheets_of
+from .learning import Lesson
+from .paper import Sheet, Value, sheets_of
 
 PRINTED, TAUGHT = 0.9, 0.95  # confidences, below that of structured data
 PAID_LATER = ("invoice", "reminder")
 WITHOUT_SUM = ("letter", "statement")
 
+Lessons = Mapping[str, list[Lesson]]
+"""By sender."""
+Values = dict[str, Value | str | None]
 
-def findings(scan: Scan, order: str | None, lessons: Mapping[str, list[learning.Lesson]]) -> list[Finding]:
+
+def findings(scan: Scan, order: str | None, lessons: Lessons) -> list[Finding]:
     found: dict[str, Finding] = {}
-    for finding in structured.findings(scan):
+    for finding in (*structured.findings(scan), *(() if scan.einvoice else _on_paper(scan, order, lessons))):
         found.setdefault(finding.key, finding)
-    if not scan.einvoice:
-        for finding in _printed(scan, order, lessons):
-            found.setdefault(finding.key, finding)
     return [*found.values()]
 
 
-def _printed(
-    scan: Scan, order: str | None, lessons: Mapping[str, list[learning.Lesson]]
-) -> Iterator[Finding]:
-    def finding(key: str, value: Value | str, confidence: float = PRINTED) -> Finding:
-        details = {"witness": "a correction of an earlier scan"} if confidence == TAUGHT else {}
-        if isinstance(value, str):
-            return Finding(key, value, confidence, sheets[0].number, details=details)
-        page = next(page for page in scan.pages if page.number == value.sheet.number)
-        return Finding(
-            key, value.text, confidence, page.number, page.upright.to_displayed(value.box), details
-        )
-
+def _on_paper(scan: Scan, order: str | None, lessons: Lessons) -> Iterator[Finding]:
     if not (sheets := sheets_of(scan)):
         return
     own = lessons.get(sender.value, []) if (sender := scan.best("sender")) else []
-    every = [lesson for each in lessons.values() for lesson in each if "type" in lesson]
-    taught: dict[str, Value | str | None] = {
-        key: learning.placed(key, sheets, order, own) for key in learning.PLACED
-    }
-    taught["document_type"] = learning.kind(sheets[0], own, every) if every else None
-    yield from (finding(key, value, TAUGHT) for key, value in taught.items() if value)
-    title = kinds.kind(sheets[0], {lesson["type"]["is"] for lesson in every})
+    typed = [lesson for each in lessons.values() for lesson in each if "type" in lesson]
+    taught: Values = {key: learning.placed(key, sheets, order, own) for key in learning.PLACED}
+    taught["document_type"] = learning.kind(sheets[0], own, typed) if typed else None
+    issued = found.value if (found := scan.best("document_date")) else ""
+    printed = _printed(sheets, order, issued, taught, own, {lesson["type"]["is"] for lesson in typed})
+    witness = {"witness": "a correction of an earlier scan"}
+    for values, confidence, details in ((taught, TAUGHT, witness), (printed, PRINTED, {})):
+        for key, value in values.items():
+            if isinstance(value, Value):
+                page = next(page for page in scan.pages if page.number == value.sheet.number)
+                box = page.upright.to_displayed(value.box)
+                yield Finding(key, value.text, confidence, page.number, box, details)
+            elif value:
+                yield Finding(key, value, confidence, sheets[0].number, details=details)
+
+
+def _printed(
+    sheets: list[Sheet], order: str | None, issued: str, taught: Values, own: list[Lesson], titles: set[str]
+) -> Values:
+    title = kinds.kind(sheets[0], titles)
     name = str(taught["document_type"] or (title if isinstance(title, str) else title.text))
     total = None if name in WITHOUT_SUM else totals.total(totals.amounts(sheets))
     sum_ = taught["total"] if isinstance(taught["total"], Value) else total
-    issued = found.value if (found := scan.best("document_date")) else ""
     usual = next((lesson["currency"] for lesson in reversed(own) if lesson["currency"]), None)
-    printed = {
+    return {
         "document_type": title,
         "document_number": kinds.number(sheets[0], name),
         "total": total,
@@ -58,4 +61,3 @@ def _printed(
         "addressee": addressee.addressee(sheets[0]),
         "payee_iban": None if name in ("statement", "receipt") else payment.payee_iban(sheets),
     }
-    yield from (finding(key, value) for key, value in printed.items() if value)

@@ -16,6 +16,7 @@ from .model import shipped
 
 HEAD_LINES = 16  # capital heights below the first print: a name, an address and a telephone
 SLIP_HEAD_LINES = 20
+REREAD_LINES, LEAST_WORD = 7, 3  # below a layer's first word; characters, since fewer may be an emblem
 FOOT = 0.14  # of the page's height
 FOOT_GLYPHS = 30  # fewer are a page number or an archive's stamp
 MARGIN = 0.005  # of the page's height
@@ -79,7 +80,8 @@ def _reread(page: Page) -> list[Line]:
     """A scanner's OCR passes over logos, and garbles large or faint print."""
     layer = page.text.layer()
     size = median(line.box.height for line in layer)
-    bottom = round(min(min(line.box.y for line in layer) + 7 * size, 1), 4)
+    worded = [line for line in layer if len(line.text) >= LEAST_WORD] or layer
+    bottom = round(min(min(line.box.y for line in worded) + REREAD_LINES * size, 1), 4)
     return [*page.text.reread(0, bottom), *(line for line in layer if line.box.bottom > bottom)]
 
 

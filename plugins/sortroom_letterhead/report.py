@@ -17,11 +17,15 @@ LATER_SURE, LATER_CONFIDENCE = 0.95, 0.7
 
 def findings(scan: Scan, knowledge: Knowledge) -> Iterator[Finding]:
     memory, page = knowledge.memory, scan.first_page
+    logo = next((f for f in scan.findings if f.key == "sender" and "sample" in f.details), None)
+    if logo and not _is_exact(logo) and logo.value not in memory.heads:
+        reason = f"The logo is that of {logo.value}, but its small print or ornament differs."
+        yield Finding("sender_objection", logo.value, 1, logo.page, logo.box, {"reason": reason})
+        return
     if not memory.heads.keys() > memory.own:
         return
-    logo = next((f for f in scan.findings if f.key == "sender" and "sample" in f.details), None)
     sender, view = logo.value if logo else None, None
-    if page.layer or not (logo and knowledge.trusts(logo.value, PurePath(logo.details["sample"]).name)):
+    if page.layer or not (logo and _stands_alone(logo, knowledge)):
         view, verdict = _judged(scan, knowledge, [logo.value] if logo else _marks(scan))
         if verdict.objection and logo:
             yield _doubt("sender_objection", verdict.objection, view)
@@ -34,6 +38,15 @@ def findings(scan: Scan, knowledge: Knowledge) -> Iterator[Finding]:
     if sender:
         yield from _new_account(scan, sender, knowledge, view)
         yield from _second_sender(scan.pages[scan.pages.index(page) + 1 :], sender, memory)
+
+
+def _is_exact(logo: Finding) -> bool:
+    """One that fits only with allowance for its small print or ornament may be a sister's."""
+    return bool(logo.details.get("exact", True))
+
+
+def _stands_alone(logo: Finding, knowledge: Knowledge) -> bool:
+    return _is_exact(logo) and knowledge.trusts(logo.value, PurePath(logo.details["sample"]).name)
 
 
 def _marks(scan: Scan) -> list[str]:

@@ -41,6 +41,7 @@ def findings(scan: Scan, method: DefaultMethod, logos: Path) -> Iterator[Finding
         others = [match for match in one_each(matches) if match.sender != winner.sender][:MOST_REPORTED]
         runners_up = [_evidence(match, logos) for match in others]
         details = _evidence(winner, logos) | {"witness": "its logo", "runners_up": runners_up}
+        details["exact"] = winner.fit.exact
         confidence = _confidence(winner, SENDER_CONFIDENCES)
         first = Finding("sender", winner.sender, confidence, page.number, inked.box(winner.rect), details)
         yield first

@@ -33,6 +33,8 @@ BEND, MOST_BEND = 31, 2.0
 ORNATENESSES, LEEWAYS = (13.0, 21.0), (0.0, 0.14)
 # Correlation from which it gets no such leeway: the very same drawing with another centre is a shared frame.
 SHARP = 0.88
+# Share of the rest's correlation that the same fine print reaches. Worn copies stay above 0.88.
+SAME_FOOT = 0.8
 # A piece is absent if less than this share of it is inked, and this share of a mark's ink may be absent.
 TRACE, MOST_ABSENT = 0.2, 0.22
 # Share of the agreement in one direction that the other must reach.
@@ -85,8 +87,15 @@ def _compared(template: Template, ink: Array, pose: Array | None) -> Fit | None:
         return Fit(pose, alike, close=False, differs=False, exact=False)
     if _conflict_share(template, seen, template.body):
         seen = _unbent(template, seen)
-    exact = not _conflict_share(template, seen, template.body)
+    exact = not _conflict_share(template, seen, template.body) and _has_same_foot(template, seen)
     return Fit(pose, alike, close=True, differs=_differs(template, seen), exact=exact)
+
+
+def _has_same_foot(template: Template, seen: Array) -> bool:
+    """Fine print is too thin to conflict, but another word there correlates less than the rest does."""
+    strokes, parts = detail(seen), (template.body & template.fine_print, template.body & ~template.fine_print)
+    foot, rest = (_correlation(template.detail[part], strokes[part]) for part in parts)
+    return foot >= SAME_FOOT * rest
 
 
 def _differs(template: Template, seen: Array) -> bool:

@@ -3,8 +3,10 @@ import re
 
 from playwright.sync_api import expect
 
+from sortroom_daemon.desk.api.shapes import SMALL_PILE
 from tests.desk.clerk import answer, field, press, says
-from tests.office import eventually, scan
+from tests.letterhead.mail import BIRCH, invoice
+from tests.office import eventually, only, scan
 
 DROP = """([name, content]) => {  // no driver can drag a real folder
   const file = new File([Uint8Array.fromBase64(content)], name);
@@ -145,3 +147,15 @@ def test_the_owner_invites_a_member_who_annotates_and_hands_back(office, desk, t
         paula.reload()
         expect(paula.get_by_role("heading", name="Sign in")).to_be_visible()
     assert office.rows()[0]["reason"] == "Paula handed it back from post"
+
+
+def test_naming_a_sender_leaves_a_large_pile_to_the_daemon(office, desk):
+    office.configure(desk={"port": 0}, settings=only("logo", "letterhead"))
+    for number in range(SMALL_PILE + 2):
+        office.drop(f"{number}.pdf", invoice(BIRCH))
+    office.drain()
+    with desk() as (_, client):
+        form = {"sender": "Birchwood", "department": "finance"}
+        reply = client.post("/api/documents/1/confirm", json=form).raise_for_status().json()
+        assert reply["still_checking"] > 0
+        eventually(lambda: len(office.files("departments")) == SMALL_PILE + 2)

@@ -2,6 +2,7 @@
 
 from PIL import Image, ImageDraw, ImageFont
 
+from benchmarks.logo.stationery import lettered_mark, printed
 from sortroom import operations, specimens
 from tests.letterhead.mail import BIRCH, QUILL, TARN, invoice
 from tests.office import ADA, encoded, letter, only
@@ -155,3 +156,26 @@ def test_a_rule_sets_the_sender_and_its_department_follows(office):
     office.drop("a.pdf", invoice(BIRCH))
     row = office.drain()["a.pdf"]
     assert (row["sender"], row["department"]) == ("Birchwood", "facilities")
+
+
+def test_a_logo_with_other_small_print_needs_the_letterhead_as_a_witness(clerk):
+    def mark(small_print):
+        picture, font = Image.new("L", (600, 400), 255), ImageFont.load_default(56)
+        picture.paste(0, (10, 5), lettered_mark("MERIDIAN\nGROUP").resize((580, 310)))
+        ImageDraw.Draw(picture).text((300, 355), small_print, 0, font, "mm", stroke_width=2)
+        return picture
+
+    def sent_by(small_print, head, seed):
+        page = specimens.letter(None, letterhead="\n".join(head), seed=seed)
+        return encoded(printed(page, mark(small_print), (0.8, 0.3), 1))
+
+    (folder := clerk.room.config.logos / "finance/Birchwood").mkdir(parents=True)
+    mark("PLUMBING").save(folder / "logo.png")
+
+    assert clerk.receives(sent_by("PLUMBING", BIRCH, 1), ".png").sender == "Birchwood"
+    sister = clerk.receives(sent_by("CATERERS", QUILL, 2), ".png")
+    assert sister.status == "review"
+    assert "small print" in sister.reason
+
+    clerk.names(sent_by("PLUMBING", BIRCH, 3), "Birchwood", suffix=".png")
+    assert "the letterhead says" in clerk.receives(sent_by("CATERERS", QUILL, 4), ".png").reason

@@ -84,3 +84,9 @@ def test_credits_and_addresses_are_findings_of_their_own(tmp_path: Path) -> None
 def test_a_sliver_of_a_picture_has_no_dates(size, colour: str, tmp_path: Path) -> None:
     for analyzer in (Timestamp, PaperStamps):
         assert {f.key for f in findings(Image.new("RGB", size, colour), tmp_path, analyzer)} <= {"date_doubt"}
+
+
+def test_an_imprint_that_is_a_date_either_way_up_is_read_only_at_the_foot(tmp_path):
+    picture = imprinted(scene(), "20 9 90")
+    assert values(findings(picture, tmp_path), "stamp_date") == ["1990-09-20"]
+    assert values(findings(picture.rotate(180), tmp_path), "stamp_date") in ([], ["1990-09-20"])

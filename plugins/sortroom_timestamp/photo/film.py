@@ -43,7 +43,7 @@ def glow(picture: Pixels, *, reddest: bool = False) -> Pixels | None:
 
 
 def read_imprint(image: Pixels, region: Region, grammar: Grammar) -> Stamp | None:
-    """Read a region either way up. Segmented digits read both ways, so an apostrophe decides."""
+    """Read a region either way up. Segmented digits read both ways, so its apostrophe or place decides."""
     if region.length > _LONGEST * region.height or glow(imaging.cut(image, region)) is None:
         return None
     region = _with_all_digits(image, region)
@@ -51,7 +51,11 @@ def read_imprint(image: Pixels, region: Region, grammar: Grammar) -> Stamp | Non
     if first and "'" in first.text:
         return first
     second = _read_one_way(image, region.turned(2), grammar)
-    return second if second and "'" in second.text else first
+    if second and "'" in second.text:
+        return second
+    from_middle = region.x - image.shape[1] / 2, region.y - image.shape[0] / 2
+    is_at_foot = region.axes[1] @ from_middle > 0  # where a date back prints
+    return first if is_at_foot or not (first and second) or first.text == second.text else None
 
 
 def _with_all_digits(image: Pixels, region: Region) -> Region:

@@ -14,7 +14,7 @@ from sortroom.findings import PROBLEM, Finding
 from sortroom.index import Document, recording
 from sortroom.index.schema import chores
 from sortroom.jobs import Analysis, PluginReport
-from sortroom.mailroom import copies, learning, placing, rescans, revisiting
+from sortroom.mailroom import copies, learning, rescans, revisiting
 from sortroom.mailroom.room import Mailroom
 from sortroom.status import By, Status
 from sortroom.work import tasks
@@ -74,33 +74,18 @@ def do(room: Mailroom, chore: Chore, workers: Pool, plugins: Sequence[PluginRepo
 
 def _index(room: Mailroom, chore: Chore, workers: Pool, actions: Sequence[str]) -> None:
     document = room.index.document(chore.document)
-    analysis = (
-        _remaining(room, document, workers) if document.status in (Status.FILED, Status.REVIEW) else None
-    )
-    columns = _regained(room, document, analysis) if analysis and document.decided_by == By.RECOVERY else {}
     following = [*actions, copies.CHORE] if copies.concerns(room, document) else actions
-    with room.index.database.write(durable=False) as connection:
-        if analysis:
+    if document.status in (Status.FILED, Status.REVIEW) and (analysis := _remaining(room, document, workers)):
+        with room.index.database.write(durable=False) as connection:
             recording.store_analysis(connection, document.id, analysis)
-        if columns:
-            recording.change(connection, document.id, columns)
-    if analysis and document.status == Status.REVIEW:
-        revisiting.restate(room, document.id)
-    if analysis:
+        if document.status == Status.REVIEW or document.decided_by == By.RECOVERY:
+            revisiting.restate(room, document.id)
         with suppress(Changed):
             rescans.check(room, document.id)
     with room.index.database.write(durable=False) as connection:
         connection.execute(delete(chores).where(chores.c.id == chore.id))
         for action in following:
             recording.queue(connection, document.id, action)
-
-
-def _regained(room: Mailroom, document: Document, analysis: Analysis) -> dict[str, str | None]:
-    """A scan that was found in its folder has had no decision to give it a date and a sender."""
-    evidence = placing.evidence_of(room, document, analysis)
-    (day, source), senders = evidence.date(), evidence.senders()
-    sender = room.directory.spelled(senders[0].value) if len(senders) == 1 else document.sender
-    return {"date": day, "date_source": source, "sender": sender}
 
 
 def _remaining(room: Mailroom, document: Document, workers: Pool) -> Analysis | None:

@@ -64,14 +64,21 @@ def read_date(room: Mailroom, document: Document) -> None:
 
 
 def restate(room: Mailroom, id: int) -> None:
-    """Give a scan in review the date, and any better reason, that were found after its move."""
+    """Record what indexing has found about a scan that got its place, in review or by recovery, undated."""
+    d = documents.c
+    is_undated = (d.status == Status.REVIEW) | (d.decided_by == By.RECOVERY)
     with room.turn():
-        for document in room.index.where(documents.c.id == id, documents.c.status == Status.REVIEW):
-            place = placing.judge(room, placing.evidence_of(room, document), Analysis(document.sha256))
-            decision, names = place.decision, ["date", "date_source"]
-            if decision.status == Status.REVIEW and decision.decided_by == document.decided_by == By.LOGO:
-                names.append("reason")
-            if news := {n: place.columns[n] for n in names if place.columns[n] != getattr(document, n)}:
+        for document in room.index.where(d.id == id, is_undated):
+            evidence = placing.evidence_of(room, document)
+            day, source = evidence.date()
+            columns = {"date": day, "date_source": source}
+            if document.decided_by == By.RECOVERY and len(senders := evidence.senders()) == 1:
+                columns["sender"] = room.directory.spelled(senders[0].value)
+            if document.decided_by == By.LOGO:
+                place = placing.judge(room, evidence, Analysis(document.sha256))
+                if (place.decision.status, place.decision.decided_by) == (Status.REVIEW, By.LOGO):
+                    columns["reason"] = place.columns["reason"]
+            if news := {name: value for name, value in columns.items() if value != getattr(document, name)}:
                 with room.index.database.write(durable=False) as connection:
                     recording.change(connection, id, news)
 

@@ -9,7 +9,7 @@ from sortroom import operations
 from sortroom.errors import SortroomError
 from sortroom.findings import parse_box
 from sortroom.operations import Change, Entry, Erasure
-from sortroom_daemon.desk.api.shapes import Name, Record, briefly
+from sortroom_daemon.desk.api.shapes import Name, Record, if_small
 from sortroom_daemon.desk.context import Acting, Room, SharedRoom
 
 router = APIRouter()
@@ -43,7 +43,7 @@ def _many(change: Change) -> Record:
 @router.post("/documents/{id}/confirm")
 def confirm(room: Room, user: Acting, id: int, form: Form) -> Record:
     """File it, correct its values and learn its sender, as one change."""
-    done = operations.confirm(room, user, id, form.entry(), watch=briefly)
+    done = operations.confirm(room, user, id, form.entry(), watch=if_small)
     return _many(done.change) | {
         "taught": done.has_taught,
         "filed": done.filed,
