@@ -13,7 +13,7 @@ from sortroom.work.pool import IDLE_SECONDS
 from tests import servers
 from tests.office import Office, encoded, scan
 
-BURST, CLUSTER_BURST, SOAK, ROUND = 20_000, 3000, 5000, 500
+BURST, CLUSTER_BURST, SOAK, ROUND = 20_000, 3000, 800, 200
 
 
 def _count(office):
@@ -100,7 +100,7 @@ def soak(scratch, data):
     office.teach("Northwind Bank", "finance")
     kinds = ("PDF", "TIFF", "JPEG", "PNG")
     pages = [
-        encoded(specimens.letter(c, dpi=100).convert("L"), k)
+        encoded(specimens.letter(c, dpi=150).convert("L"), k)
         for c in ("Northwind Bank", "Halcyon Energy")
         for k in kinds
     ]

@@ -34,6 +34,10 @@ class Job:
     """Keys to find, whatever the decision needs."""
     split: bool = False
     """Unpack an e-mail or a zip, and split a scan if its inbox says so."""
+    may_share: bool = False
+    """Answer for a long stack only with its `unread` pages."""
+    only_reads: tuple[int, ...] = ()
+    """Do nothing but read these pages of a stack."""
     collate: bool = False
     """If its inbox collates, the file is one of two passes."""
     known: tuple[Finding, ...] = ()
@@ -95,6 +99,8 @@ class Analysis:
     """The file begins like no known kind of file, so it may be the tail of another."""
     readings: dict[int, bytes] = field(default_factory=dict)
     """Of the pages on which something new was read."""
+    unread: tuple[int, ...] = ()
+    """The pages of a long stack that are to be read before the job is given again."""
     first_page: str = ""
     """A checksum of its pixels, by which a later save of the same scan is suspected."""
 

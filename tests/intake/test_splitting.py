@@ -123,6 +123,27 @@ def test_first_pages_are_found_with_nothing_taught_and_read_only_once(office):
     assert [tuple(row.values()) for row in read] == [(2, 1), (2, 2), (3, 1), (4, 1)]
 
 
+def test_a_long_stack_is_read_by_all_workers_and_cut_the_same(office):
+    office.configure(workers=2, inbox=[{"path": "inbox", "split": {"auto": True}}], settings=only())
+    office.plugin(
+        "spy",
+        "import os\nfrom sortroom.work import splitting\nread = splitting.read\n"
+        "def noted(*arguments):\n    open(f'reader {os.getpid()}', 'w').close()\n"
+        "    return read(*arguments)\n"
+        "splitting.read = noted\n",
+    )
+    letters = (
+        specimens.letter("Halcyon Energy", f"{day} March 2024", letterhead=HALCYON) for day in range(4, 8)
+    )
+    office.drop(
+        "post.pdf", stack([page for each in letters for page in (each, second_page("Halcyon Energy"))])
+    )
+    office.drain()
+    assert [row["pages"] for row in office.rows()[1:]] == [2, 2, 2, 2]
+    assert len(office.rows("SELECT page FROM readings WHERE document_id > 1")) == 8
+    assert len(list(office.root.glob("reader *"))) >= 2
+
+
 def test_a_strangers_letter_never_travels_in_a_known_senders_file(office):
     inboxes = ["inbox", {"path": "stacks", "split": {"letterhead": True}}]
     office.configure(inbox=inboxes, settings=only("logo", "mixed"), path="{{ name }}")

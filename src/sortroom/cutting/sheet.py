@@ -50,20 +50,24 @@ GOES_ON = re.compile(r"\bcont(inued|'d|d\b)|fortsetzung|ubertrag|carried forward
 
 
 class Print(NamedTuple):
-    """An upright page. A form is read roughly, since its full reading takes ten times as long."""
+    """An upright page."""
 
     lines: list[Line]
     inches: tuple[float, float]
     picture: Pixels
     """At PICTURE_DPI."""
 
+    @staticmethod
+    def is_rough(page: Page) -> bool:
+        """A form is read roughly, since its full reading takes ten times as long."""
+        return page.upright.layout.kind == "form"
+
     @classmethod
     def of(cls, page: Page) -> Self:
         if page.layer:
             lines = page.text.layer()
         else:
-            is_form = page.upright.layout.kind == "form"
-            lines = page.text.glance(WHOLE) if is_form else page.text.lines(upright=True)
+            lines = page.text.glance(WHOLE) if cls.is_rough(page) else page.text.lines(upright=True)
         return cls(lines, page.upright.inches, page.upright.grey(dpi=PICTURE_DPI))
 
 

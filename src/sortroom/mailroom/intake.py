@@ -12,7 +12,7 @@ from sortroom.filing.journal import Changed
 from sortroom.index import Document, recording
 from sortroom.index.recording import Outcome
 from sortroom.jobs import Analysis, Job
-from sortroom.mailroom import duplicates, parts, placing, saves, watermark
+from sortroom.mailroom import duplicates, parts, placing, saves, sharing, watermark
 from sortroom.mailroom.placing import Placement
 from sortroom.mailroom.room import Mailroom
 from sortroom.routing.decision import Decision
@@ -32,7 +32,7 @@ class Examined:
 
 def examine(room: Mailroom, source: Path, origin: Origin) -> Examined:
     """Have a worker find what the decision needs, and no more. Nothing is moved or recorded."""
-    analysis = room.workers.examine(Job(room.config.relative(source), origin, split=True, collate=True))
+    analysis = sharing.examine(room, Job(room.config.relative(source), origin, split=True, collate=True))
     analysis = placing.hashed(analysis, source)
     return Examined(source, origin, analysis, saves.earlier(room, source, origin, analysis))
 

@@ -13,7 +13,7 @@ from sortroom.index import Document, changes, recording
 from sortroom.index.documents import LinkKind
 from sortroom.index.schema import documents, readings
 from sortroom.jobs import FAILED, Analysis, Job
-from sortroom.mailroom import duplicates, intake, parts, placing
+from sortroom.mailroom import duplicates, intake, parts, placing, sharing
 from sortroom.mailroom.room import Mailroom
 from sortroom.names import is_named
 from sortroom.status import By, Status
@@ -43,7 +43,8 @@ def examine(room: Mailroom, document: Document, job: Job, workers: Pool | None =
         f"{document.path} has been taken out or altered. `sortroom verify --relink` finds moved files."
     )
     try:
-        analysis = placing.hashed((workers or room.workers).examine(job), document.path)
+        analysis = workers.examine(job) if workers else sharing.examine(room, job)
+        analysis = placing.hashed(analysis, document.path)
     except SortroomError, OSError:
         if document.path.is_file():
             raise

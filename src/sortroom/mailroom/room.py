@@ -1,5 +1,6 @@
 """An open workspace."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -27,6 +28,8 @@ class Mailroom:
         self.index = Index(self.config)
         self.filer = Filer(self.index)
         self.workers = workers or Pool(self.config)
+        self.sharing = threading.Lock()
+        """Held by the one stack that all workers are reading."""
         self._senders = Tree(self.config.logos)
         self._followed = ""
 

@@ -1,9 +1,9 @@
 """Cutting a stack of several documents into parts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from sortroom.config import Split
+from sortroom.config import Inbox, Split
 from sortroom.cutting import Cues, Plan, Print, Sheet, chance, plan
 from sortroom.findings import ARRIVAL, CUT_DOUBT, MAIL_KEYS, PROPOSED_CUT, Finding, is_corrected
 from sortroom.jobs import Analysis, Job
@@ -15,12 +15,31 @@ from sortroom.work.toolkit import Toolkit
 from sortroom.work.writing import writing_parts
 
 HEAD = 0.25  # of a page's height, in which a letterhead starts
+SHARED_PAGES = 8  # fewer are read about as soon as another worker has started
 
 
-def cut(toolkit: Toolkit, scan: Scan, job: Job, split: Split | None) -> Analysis:
+def wanted(scan: Scan, job: Job, inbox: Inbox | None) -> Split | None:
+    if not (job.split and inbox and inbox.split) or scan.is_cover or is_corrected(job.known, PROPOSED_CUT):
+        return None
+    return inbox.split
+
+
+def worth_sharing(scan: Scan, job: Job, split: Split) -> tuple[int, ...]:
+    """The pages that cutting has yet to read by OCR, if they are many."""
+    pages = scan.pages if split.auto or split.letterhead else ()
+    unread = tuple(page.number for page in pages if page.number not in job.readings and not page.layer)
+    return unread if len(unread) >= SHARED_PAGES else ()
+
+
+def read(scan: Scan, numbers: Iterable[int]) -> dict[int, bytes]:
+    for page in (scan.pages[number - 1] for number in numbers):
+        if not page.is_blank and not Print.is_rough(page):
+            page.text.lines(upright=True)
+    return scan.remembered()
+
+
+def cut(toolkit: Toolkit, scan: Scan, job: Job, split: Split) -> Analysis:
     """With `split` if the scan does not stay whole. If it does, `findings` replace the known ones."""
-    if split is None or scan.is_cover or is_corrected(job.known, PROPOSED_CUT):
-        return Analysis("")
     try:
         planned = plan(_cues(toolkit, scan, job, split), split)
     except Doubt as doubt:

@@ -47,6 +47,8 @@ def examine(toolkit: Toolkit, job: Job) -> Analysis:
         with _open(toolkit, job.path) as scan:
             scan.on_page = lambda number: toolkit.step(READING)
             scan.recall(job.readings)
+            if job.only_reads:
+                return Analysis(digest, readings=splitting.read(scan, job.only_reads))
             if job.split and scan.container:
                 return replace(unpacking.unpack(scan, toolkit), sha256=digest)
             if job.decide:
@@ -55,7 +57,10 @@ def examine(toolkit: Toolkit, job: Job) -> Analysis:
             inbox = toolkit.config.inbox_named(job.origin.inbox)
             if job.collate and inbox and inbox.collate and not scan.is_cover:
                 return Analysis(digest, len(scan.pages), is_pass=True)
-            cut = splitting.cut(toolkit, scan, job, inbox.split) if job.split and inbox else Analysis("")
+            split = splitting.wanted(scan, job, inbox)
+            if split and job.may_share and (unread := splitting.worth_sharing(scan, job, split)):
+                return Analysis(digest, unread=unread)
+            cut = splitting.cut(toolkit, scan, job, split) if split else Analysis("")
             if cut.split:
                 return replace(cut, sha256=digest, first_page=first_page)
             if cut.ran:
