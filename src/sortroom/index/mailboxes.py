@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, insert, select, update
 
+from sortroom.index.hints import Unindexed
 from sortroom.index.schema import messages
 
 _m = messages.c
@@ -16,7 +17,9 @@ def fetched(connection: Connection, mailbox: str, validity: int) -> dict[int, bo
 def has_bytes(connection: Connection, mailbox: str, sha256: str) -> bool:
     """Under whatever UID."""
     return bool(
-        connection.execute(select(_m.uid).where(_m.sha256 == sha256, _m.mailbox + "" == mailbox)).first()
+        connection.execute(
+            select(_m.uid).where(_m.sha256 == sha256, Unindexed(_m.mailbox) == mailbox)
+        ).first()
     )
 
 

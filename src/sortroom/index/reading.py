@@ -30,15 +30,16 @@ from sortroom.index.documents import (
 )
 from sortroom.index.fulltext import ranking, spelling
 from sortroom.index.fulltext.query import loosely, parse
+from sortroom.index.hints import Unindexed
 from sortroom.index.schema import LARGEST_ID, documents
 from sortroom.status import DATE_SOURCES, Status
 from sortroom.words import iso_day, storable
 
-# Built once, since every scan needs them. The sum keeps the planner on the index of hashes.
+# Built once, since every scan needs them.
 _BY_ID = SELECT_DOCUMENTS.where(documents.c.id == bindparam("id"))
 _COPIES = SELECT_DOCUMENTS.where(
     documents.c.sha256 == bindparam("sha256"),
-    (documents.c.status + "").not_in((Status.DUPLICATE, Status.DELETED)),
+    Unindexed(documents.c.status).not_in((Status.DUPLICATE, Status.DELETED)),
 ).order_by(documents.c.id)
 _AT_PATH = SELECT_DOCUMENTS.where(documents.c.path == bindparam("path")).order_by(documents.c.id)
 
@@ -178,7 +179,7 @@ class Index:
         found: dict[int, dict[str, str | None]] = {id: dict.fromkeys(keys) for id in ids}
         f = schema.findings.c
         rows = select(f.document_id, f.key, f.value).where(
-            (f.key + "").in_([*map(storable, keys)]), ~f.overruled
+            Unindexed(f.key).in_([*map(storable, keys)]), ~f.overruled
         )
         best_last = rows.order_by(f.analyzer == PERSON, f.confidence, f.id.desc())
         with self.database.read() as connection:
@@ -267,7 +268,7 @@ class Index:
         groups = select(column, func.count()).group_by(column)
         with self.database.read() as connection:
             if by != "status":
-                named = groups.where(column.is_not(None), documents.c.status + "" != Status.DELETED)
+                named = groups.where(column.is_not(None), Unindexed(documents.c.status) != Status.DELETED)
                 return {row[0]: row[1] for row in connection.execute(named)}
             # Nearly all are filed, and SQLite counts a whole table ten times as fast as a part of it.
             others = union_all(groups.where(column < Status.FILED), groups.where(column > Status.FILED))
@@ -283,7 +284,7 @@ class Index:
     def marks(self, keys: list[str], *conditions: ColumnElement[bool]) -> Iterator[tuple[int, Path, Finding]]:
         """Some findings of the documents that `where` would give, with their ids and paths."""
         table = schema.findings
-        is_wanted = (table.c.key + "").in_(keys)  # the sum keeps the planner off the index of keys
+        is_wanted = Unindexed(table.c.key).in_(keys)
         marks = select(table, documents.c.path).join(documents).where(is_wanted, *conditions)
         with self.database.read() as connection:
             rows = connection.execute(marks.order_by(table.c.id), execution_options={"yield_per": 1000})

@@ -15,6 +15,7 @@ from sortroom.index.filters import Filter
 from sortroom.index.fulltext import matching, ranking, vocabulary
 from sortroom.index.fulltext.indexing import own_keywords
 from sortroom.index.fulltext.query import MOST_CHARACTERS, Term, Wanted, exactly, loosely, parse
+from sortroom.index.hints import Unindexed
 from sortroom.index.schema import documents, findings
 from sortroom.quantities import number
 from sortroom.status import Status
@@ -30,7 +31,9 @@ MOST_COUNTED = 10_000  # matches, so that a count costs no more than a page of r
 
 Names = Mapping[str, Sequence[str]]
 _d, _f = documents.c, findings.c
-_TOTAL = select(func.max(_f.number)).where(_f.document_id == _d.id, _f.key + "" == "total", ~_f.overruled)
+_TOTAL = select(func.max(_f.number)).where(
+    _f.document_id == _d.id, Unindexed(_f.key) == "total", ~_f.overruled
+)
 SORTS: dict[str, tuple[ColumnElement[Any], ...]] = {
     "newest": (_d.date.desc(), _d.id.desc()),
     "oldest": (_d.date, _d.id),
@@ -68,9 +71,9 @@ def distinct(connection: Connection, name: str, within: Sequence[str] | None = N
     following = select(func.min(column)).where(column > hops.c.value).scalar_subquery()
     hops = hops.union_all(select(following).where(hops.c.value.is_not(None)))
     values = select(hops.c.value)
-    if within is not None:  # the sums keep the planner on this column's index
+    if within is not None:
         names = _stored_names(connection, Query(within=within))
-        allowed = ((documents.c[key] + "").in_(each) for key, each in names.items())
+        allowed = (Unindexed(documents.c[key]).in_(each) for key, each in names.items())
         values = values.where(select(_d.id).where(column == hops.c.value, *allowed).exists())
     return [value for value in connection.scalars(values) if value is not None]
 
@@ -86,8 +89,8 @@ def _has_finding(
     ).scalar_one()
     if count < FEW_FINDINGS:
         return documents.c.id.not_in(holders) if wanted.is_negated else ids(count).in_(holders)
-    if wanted.sign != "=":  # the sum keeps the planner off the index of keys, which is not by document
-        holders = select(holder).where(findings.c.key + "" == key, *tests)
+    if wanted.sign != "=":  # the index of keys is not by document
+        holders = select(holder).where(Unindexed(findings.c.key) == key, *tests)
     exists = holders.where(holder == documents.c.id).exists()
     return ~exists if wanted.is_negated else exists
 
@@ -114,10 +117,10 @@ def _filters(
     connection: Connection, query: Query, names: Names, wanted: Wanted | None
 ) -> list[ColumnElement[bool]]:
     id_column = partial(matching.id_column, connection, wanted)
-    # Nearly all are filed, so beside a department the sum keeps the planner off the index of statuses.
-    columns = {**documents.c, **({"status": _d.status + ""} if "department" in names else {})}
+    # Nearly all are filed, so a department's index is the better one.
+    columns = {**documents.c, **({"status": Unindexed(_d.status)} if "department" in names else {})}
     filters: list[ColumnElement[bool]] = [columns[key].in_(values) for key, values in names.items()]
-    filters += [] if "status" in names else [documents.c.status + "" != Status.DELETED]
+    filters += [] if "status" in names else [Unindexed(documents.c.status) != Status.DELETED]
     filters += [documents.c.date >= query.since] if query.since else []
     filters += [documents.c.date <= query.until] if query.until else []
     filters += [documents.c.date_source == query.date_source] if query.date_source else []
@@ -196,7 +199,9 @@ def _by_words(
         return
     before = set(connection.scalars(found)) if start else given
     found, order = matches(loose)
-    others = [id for id in connection.scalars(found.order_by(order.desc()).limit(end)) if id not in before]
+    # Asked for only a few, PostgreSQL walks all ids in the hope of meeting them soon.
+    most = end and max(end, 0 if connection.dialect.name == "sqlite" else WINDOW)
+    others = [id for id in connection.scalars(found.order_by(order.desc()).limit(most)) if id not in before]
     page = others[max(start - len(before), 0) : None if end is None else end - len(before)]
     yield from (([*ids], loose) for ids in batched(page, WINDOW, strict=False))
 

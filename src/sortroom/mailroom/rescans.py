@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sortroom.findings import best
 from sortroom.index import Document, recording
 from sortroom.index.documents import LinkKind
+from sortroom.index.hints import Unindexed
 from sortroom.index.recording import Outcome
 from sortroom.index.schema import documents, findings
 from sortroom.index.search import as_filter
@@ -36,11 +37,11 @@ def _same_sum(room: Mailroom, document: Document) -> list[Document]:
         return []
     d, f = documents.c, findings.c
     holders = select(f.document_id).where(f.key == "total", f.folded == as_filter(total.value), ~f.overruled)
-    same = holders.join(documents).where(d.id != document.id, (d.status + "").in_(PLACED))
+    same = holders.join(documents).where(d.id != document.id, Unindexed(d.status).in_(PLACED))
     if document.document_date:  # next month's is another, and one whose date was not read may be the same
         same = same.where((d.document_date == document.document_date) | d.document_date.is_(None))
     if document.sender:
-        same = same.where((d.sender + "" == document.sender) | d.sender.is_(None))
+        same = same.where((Unindexed(d.sender) == document.sender) | d.sender.is_(None))
     return room.index.where(d.id.in_(same.order_by(f.document_id.desc()).limit(MOST_COMPARED)))
 
 
