@@ -8,7 +8,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import yaml
@@ -160,5 +160,8 @@ class Office:
 
     def files(self, folder):
         """Every file below a folder, hidden ones too, with its bytes."""
-        top = self.root / folder
-        return {str(path.relative_to(top)): path.read_bytes() for path in top.rglob("*") if path.is_file()}
+        top, found = self.root / folder, {}
+        for path in filter(Path.is_file, top.rglob("*")):
+            with suppress(FileNotFoundError):  # a running daemon has moved it, or its draft, since
+                found[str(path.relative_to(top))] = path.read_bytes()
+        return found

@@ -158,4 +158,5 @@ def test_naming_a_sender_leaves_a_large_pile_to_the_daemon(office, desk):
         form = {"sender": "Birchwood", "department": "finance"}
         reply = client.post("/api/documents/1/confirm", json=form).raise_for_status().json()
         assert reply["still_checking"] > 0
-        eventually(lambda: len(office.files("departments")) == SMALL_PILE + 2)
+        eventually(lambda: {row["status"] for row in office.wait_for(SMALL_PILE + 2)} == {"filed"})
+    assert len(office.files("departments/finance")) == SMALL_PILE + 2
