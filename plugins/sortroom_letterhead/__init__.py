@@ -74,6 +74,7 @@ class Mixed(Analyzer):
     name = "mixed"
     provides = ("proposed_cut", "sender_objection")
     needs = ("sender",)
+    reads_every_page = True
 
     def analyze(self, scan: Scan) -> Iterable[Finding]:
         if len(scan.pages) == 1:  # spares the imports

@@ -87,30 +87,31 @@ def _compared(template: Template, ink: Array, pose: Array | None) -> Fit | None:
         return Fit(pose, alike, close=False, differs=False, exact=False)
     if _conflict_share(template, seen, template.body):
         seen = _unbent(template, seen)
-    exact = not _conflict_share(template, seen, template.body) and _has_same_foot(template, seen)
-    return Fit(pose, alike, close=True, differs=_differs(template, seen), exact=exact)
+    strokes = detail(seen)
+    exact = not _conflict_share(template, seen, template.body) and _has_same_foot(template, strokes)
+    return Fit(pose, alike, close=True, differs=_differs(template, seen, strokes), exact=exact)
 
 
-def _has_same_foot(template: Template, seen: Array) -> bool:
+def _has_same_foot(template: Template, strokes: Array) -> bool:
     """Fine print is too thin to conflict, but another word there correlates less than the rest does."""
-    strokes, parts = detail(seen), (template.body & template.fine_print, template.body & ~template.fine_print)
+    parts = template.body & template.fine_print, template.body & ~template.fine_print
     foot, rest = (_correlation(template.detail[part], strokes[part]) for part in parts)
     return foot >= SAME_FOOT * rest
 
 
-def _differs(template: Template, seen: Array) -> bool:
-    if _only_stripes_agree(template, seen) or _lacks_pieces(template, seen):
+def _differs(template: Template, seen: Array, strokes: Array) -> bool:
+    if _only_stripes_agree(template, strokes) or _lacks_pieces(template, seen):
         return True
     if template.is_plain and _runs_on(template, seen):
         return True
-    is_sharp = _correlation(template.detail[template.body], detail(seen)[template.body]) >= SHARP
+    is_sharp = _correlation(template.detail[template.body], strokes[template.body]) >= SHARP
     leeway = 0.0 if is_sharp else float(np.interp(template.ornateness, ORNATENESSES, LEEWAYS))
     return _conflict_share(template, seen, template.body & ~template.fine_print) > leeway
 
 
-def _only_stripes_agree(template: Template, seen: Array) -> bool:
+def _only_stripes_agree(template: Template, strokes: Array) -> bool:
     """Any two paragraphs agree down the page, and any two bar codes along their bars."""
-    pictures = template.detail, detail(seen)
+    pictures = template.detail, strokes
     worse, better = sorted(
         _correlation(*(np.gradient(picture, axis=axis)[template.body] for picture in pictures))
         for axis in (0, 1)

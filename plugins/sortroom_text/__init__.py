@@ -15,6 +15,7 @@ SURE = 0.8  # confidence in a word: a script that the engine does not know comes
 class Text(Analyzer):
     name = "text"
     version = "2"
+    reads_every_page = True
     Settings = TextSettings
 
     def analyze(self, scan: Scan) -> Iterator[Finding]:

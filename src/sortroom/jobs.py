@@ -35,9 +35,9 @@ class Job:
     split: bool = False
     """Unpack an e-mail or a zip, and split a scan if its inbox says so."""
     may_share: bool = False
-    """Answer for a long stack only with its `unread` pages."""
+    """Stop where every page of a long scan is needed, and answer with the `unread` ones."""
     only_reads: tuple[int, ...] = ()
-    """Do nothing but read these pages of a stack."""
+    """Do nothing but read these pages."""
     collate: bool = False
     """If its inbox collates, the file is one of two passes."""
     known: tuple[Finding, ...] = ()
@@ -77,7 +77,7 @@ class Leaf(NamedTuple):
 @_message
 @dataclass(frozen=True)
 class Analysis:
-    sha256: str
+    sha256: str = ""
     """Empty for a file over `limits.megabytes`, which a worker does not read."""
     pages: int | None = None
     findings: tuple[Finding, ...] = ()
@@ -100,7 +100,7 @@ class Analysis:
     readings: dict[int, bytes] = field(default_factory=dict)
     """Of the pages on which something new was read."""
     unread: tuple[int, ...] = ()
-    """The pages of a long stack that are to be read before the job is given again."""
+    """The pages of a long scan that are to be read before the job is given again."""
     first_page: str = ""
     """A checksum of its pixels, by which a later save of the same scan is suspected."""
 

@@ -55,6 +55,8 @@ class Analyzer(Extension):
     """Whether it always runs before the move. Otherwise it does only when the decision needs it."""
     follows: ClassVar[tuple[str, ...]] = ()
     """Keys at the top of config.yaml on which its findings depend, besides its own settings."""
+    reads_every_page: ClassVar[bool] = False
+    """Whether it needs all of the text. Before filing, the workers then share a long scan's pages."""
 
     def analyze(self, scan: Scan) -> Iterable[Finding]:
         """Yield the findings."""

@@ -149,6 +149,21 @@ def test_the_owner_invites_a_member_who_annotates_and_hands_back(office, desk, t
     assert office.rows()[0]["reason"] == "Paula handed it back from post"
 
 
+def test_a_typed_department_outlives_saving_a_scan_that_stays_in_review(office, desk):
+    office.configure(desk={"port": 0}, settings=only())
+    office.drop("a.png", scan())
+    office.drain()
+    with desk() as (page, _):
+        page.get_by_role("navigation").get_by_role("link", name="Review").click()
+        field(page, "Department").fill("finance")
+        field(page, "Number").fill("A-17")
+        press(page, "Save, and leave it in review")
+        says(page, "Saved")
+        expect(field(page, "Department")).to_have_value("finance")
+    assert office.rows()[0]["status"] == "review"
+    assert office.rows("SELECT value FROM findings WHERE key = 'document_number'") == [{"value": "A-17"}]
+
+
 def test_naming_a_sender_leaves_a_large_pile_to_the_daemon(office, desk):
     office.configure(desk={"port": 0}, settings=only("logo", "letterhead"))
     for number in range(SMALL_PILE + 2):

@@ -123,15 +123,20 @@ def test_first_pages_are_found_with_nothing_taught_and_read_only_once(office):
     assert [tuple(row.values()) for row in read] == [(2, 1), (2, 2), (3, 1), (4, 1)]
 
 
+SPY = """
+import os
+from sortroom.work import sharing
+read = sharing.read
+def noted(*arguments):
+    open(f"reader {os.getpid()}", "w").close()
+    return read(*arguments)
+sharing.read = noted
+"""
+
+
 def test_a_long_stack_is_read_by_all_workers_and_cut_the_same(office):
     office.configure(workers=2, inbox=[{"path": "inbox", "split": {"auto": True}}], settings=only())
-    office.plugin(
-        "spy",
-        "import os\nfrom sortroom.work import splitting\nread = splitting.read\n"
-        "def noted(*arguments):\n    open(f'reader {os.getpid()}', 'w').close()\n"
-        "    return read(*arguments)\n"
-        "splitting.read = noted\n",
-    )
+    office.plugin("spy", SPY)
     letters = (
         specimens.letter("Halcyon Energy", f"{day} March 2024", letterhead=HALCYON) for day in range(4, 8)
     )
@@ -142,6 +147,27 @@ def test_a_long_stack_is_read_by_all_workers_and_cut_the_same(office):
     assert [row["pages"] for row in office.rows()[1:]] == [2, 2, 2, 2]
     assert len(office.rows("SELECT page FROM readings WHERE document_id > 1")) == 8
     assert len(list(office.root.glob("reader *"))) >= 2
+
+
+def test_a_long_scan_is_read_by_all_workers_and_still_held_back_for_a_stranger(office):
+    office.configure(workers=2, settings=only("logo", "mixed"))
+    office.teach("Northwind Bank", "finance")
+    office.plugin("spy", SPY)
+    stranger = specimens.letter("Halcyon Energy", "2 May 2024", letterhead=HALCYON)
+    office.drop("long.pdf", stack([specimens.letter("Northwind Bank"), *[second_page()] * 6, stranger]))
+    assert "can be split before page 8" in office.drain()["long.pdf"]["reason"]
+    assert office.rows("SELECT value FROM findings WHERE key = 'sender'") == [{"value": "Northwind Bank"}]
+    assert len(list(office.root.glob("reader *"))) >= 2
+
+
+def test_a_long_scan_is_shared_where_only_its_name_needs_the_text(office):
+    path = "{{ 'goods' if 'goods' in finding('text') else 'other' }}"
+    office.plain(workers=2, settings=only("text"), path=path)
+    office.plugin("spy", SPY)
+    office.drop("long.pdf", stack([second_page()] * 8))
+    office.drain()
+    assert list(office.files("departments")) == ["post/goods.pdf"]
+    assert list(office.root.glob("reader *"))
 
 
 def test_a_strangers_letter_never_travels_in_a_known_senders_file(office):

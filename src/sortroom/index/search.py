@@ -199,8 +199,7 @@ def _by_words(
         return
     before = set(connection.scalars(found)) if start else given
     found, order = matches(loose)
-    # Asked for only a few, PostgreSQL walks all ids in the hope of meeting them soon.
-    most = end and max(end, 0 if connection.dialect.name == "sqlite" else WINDOW)
+    most = end and matching.limit_for(connection, end)
     others = [id for id in connection.scalars(found.order_by(order.desc()).limit(most)) if id not in before]
     page = others[max(start - len(before), 0) : None if end is None else end - len(before)]
     yield from (([*ids], loose) for ids in batched(page, WINDOW, strict=False))

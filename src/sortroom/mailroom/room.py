@@ -29,7 +29,7 @@ class Mailroom:
         self.filer = Filer(self.index)
         self.workers = workers or Pool(self.config)
         self.sharing = threading.Lock()
-        """Held by the one stack that all workers are reading."""
+        """Held by the one scan that all workers are reading."""
         self._senders = Tree(self.config.logos)
         self._followed = ""
 

@@ -141,7 +141,7 @@ def rearrange(
     with room.turn():
         now = [room.index.document(source.id) for source in sources]
         if [(d.path, d.status) for d in now] != [(d.path, d.status) for d in sources]:
-            parts.discard(room.config, Analysis("", parts=tuple(made)))
+            parts.discard(room.config, Analysis(parts=tuple(made)))
             raise Changed(f"Document {first.id}, or one that goes with it, has just been moved. Try again.")
         for source in sources:
             room.file_of(source)

@@ -5,7 +5,7 @@ import json
 import math
 import zlib
 from collections.abc import Callable, Iterable, Set
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -19,6 +19,7 @@ from sortroom.plugin import Analyzer, Learner, LogoAnalyzer, Router
 from sortroom.routing.decision import decide, destination
 from sortroom.routing.evidence import PATTERN_SECONDS, Doubt, Evidence
 from sortroom.words import storable
+from sortroom.work import sharing
 from sortroom.work.loading import describe
 from sortroom.work.toolkit import Toolkit
 
@@ -68,6 +69,13 @@ def _checked(finding: Finding, author: Analyzer | Router) -> Finding:
     )
 
 
+@dataclass
+class _Unread(BaseException):
+    """No failure, so it passes the handlers around plugins and templates."""
+
+    pages: tuple[int, ...]
+
+
 class Examination:
     def __init__(self, toolkit: Toolkit, scan: Scan, job: Job) -> None:
         self._toolkit, self._scan, self._job = toolkit, scan, job
@@ -82,7 +90,15 @@ class Examination:
                 if name not in toolkit.analyzers:
                     self._store(name, "", [])
 
-    def run(self) -> None:
+    def run(self) -> tuple[int, ...]:
+        """Returns the pages at which it stopped for other workers to read them, or none if it is done."""
+        try:
+            self._run()
+        except _Unread as stop:
+            return stop.pages
+        return ()
+
+    def _run(self) -> None:
         for analyzer in self._toolkit.analyzers.values():
             if self._job.complete or analyzer.before_filing or analyzer.name in self._job.done:
                 self._analyze(analyzer)
@@ -119,8 +135,11 @@ class Examination:
         self._seen.add(f"analyzer {analyzer.name}")
         for key in analyzer.needs:
             self.provide(key)
-        if not self._is_current(analyzer):
-            self._attempt(analyzer, self._toolkit.keys_of(analyzer), lambda: self._findings_of(analyzer))
+        if self._is_current(analyzer):
+            return
+        if analyzer.reads_every_page and (pages := sharing.unread(self._scan, self._job)):
+            raise _Unread(pages)
+        self._attempt(analyzer, self._toolkit.keys_of(analyzer), lambda: self._findings_of(analyzer))
 
     def _is_current(self, analyzer: Analyzer) -> bool:
         before, now = (

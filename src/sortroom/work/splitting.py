@@ -1,21 +1,20 @@
 """Cutting a stack of several documents into parts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from sortroom.config import Inbox, Split
 from sortroom.cutting import Cues, Plan, Print, Sheet, chance, plan
 from sortroom.findings import ARRIVAL, CUT_DOUBT, MAIL_KEYS, PROPOSED_CUT, Finding, is_corrected
-from sortroom.jobs import Analysis, Job
+from sortroom.jobs import Job, Part
 from sortroom.names import split_suffix
 from sortroom.pages import Scan
-from sortroom.routing.evidence import Doubt, Evidence
+from sortroom.routing.evidence import Evidence
 from sortroom.work.examination import Examination
 from sortroom.work.toolkit import Toolkit
 from sortroom.work.writing import writing_parts
 
 HEAD = 0.25  # of a page's height, in which a letterhead starts
-SHARED_PAGES = 8  # fewer are read about as soon as another worker has started
 
 
 def wanted(scan: Scan, job: Job, inbox: Inbox | None) -> Split | None:
@@ -24,32 +23,21 @@ def wanted(scan: Scan, job: Job, inbox: Inbox | None) -> Split | None:
     return inbox.split
 
 
-def worth_sharing(scan: Scan, job: Job, split: Split) -> tuple[int, ...]:
-    """The pages that cutting has yet to read by OCR, if they are many."""
-    pages = scan.pages if split.auto or split.letterhead else ()
-    unread = tuple(page.number for page in pages if page.number not in job.readings and not page.layer)
-    return unread if len(unread) >= SHARED_PAGES else ()
+def make_plan(toolkit: Toolkit, scan: Scan, job: Job, split: Split) -> Plan:
+    """Raises Doubt if an analyzer that it needs has failed."""
+    return plan(_cues(toolkit, scan, job, split), split)
 
 
-def read(scan: Scan, numbers: Iterable[int]) -> dict[int, bytes]:
-    for page in (scan.pages[number - 1] for number in numbers):
-        if not page.is_blank and not Print.is_rough(page):
-            page.text.lines(upright=True)
-    return scan.remembered()
+def known_of_whole(job: Job, planned: Plan) -> tuple[Finding, ...]:
+    """For a scan that stays whole: what is known of it, with this plan's doubts for any earlier ones."""
+    known = (f for f in job.known if f.analyzer != ARRIVAL or f.key in MAIL_KEYS)
+    return (*known, *_doubts(planned, planned.parts[0]))
 
 
-def cut(toolkit: Toolkit, scan: Scan, job: Job, split: Split) -> Analysis:
-    """With `split` if the scan does not stay whole. If it does, `findings` replace the known ones."""
-    try:
-        planned = plan(_cues(toolkit, scan, job, split), split)
-    except Doubt as doubt:
-        return Analysis("", len(scan.pages), split=f"the stack could not be split: {doubt}")
-    if [len(part) for part in planned.parts] == [len(scan.pages)]:
-        known = (f for f in job.known if f.analyzer != ARRIVAL or f.key in MAIL_KEYS)
-        return Analysis("", findings=(*known, *_doubts(planned, planned.parts[0])), ran={ARRIVAL: ""})
+def cut(toolkit: Toolkit, scan: Scan, job: Job, planned: Plan) -> tuple[Part, ...]:
     (stem, suffix), headers = split_suffix(job.origin.name), [f for f in job.known if f.key in MAIL_KEYS]
     with writing_parts(toolkit.config) as write:
-        parts = tuple(
+        return tuple(
             replace(
                 write(scan.extract(pages), f"{stem}-part{number}{suffix}"),
                 pages=tuple(pages),
@@ -57,7 +45,6 @@ def cut(toolkit: Toolkit, scan: Scan, job: Job, split: Split) -> Analysis:
             )
             for number, pages in enumerate(planned.parts, 1)
         )
-    return Analysis("", len(scan.pages), split=str(planned), parts=parts, readings=scan.remembered())
 
 
 def _doubts(planned: Plan, part: list[int]) -> Iterator[Finding]:

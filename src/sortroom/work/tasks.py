@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
@@ -18,7 +17,7 @@ from sortroom.status import Status
 if TYPE_CHECKING:  # the daemon names these tasks, but only a worker may load their image libraries
     from sqlalchemy import ColumnElement
 
-    from sortroom.pages import Page, Scan
+    from sortroom.pages import Scan
     from sortroom.plugin import Mark
     from sortroom.work.toolkit import Toolkit
 
@@ -37,49 +36,19 @@ def report(toolkit: Toolkit) -> list[PluginReport]:
 def examine(toolkit: Toolkit, job: Job) -> Analysis:
     """The analysis function: from a file to findings."""
     from sortroom.pages import limits
-    from sortroom.work import splitting, unpacking
-    from sortroom.work.examination import Examination
+    from sortroom.work.analysing import analyse
 
-    digest = first_page = ""
+    digest = ""
     try:
         limits.check_size(toolkit.config.root / job.path, toolkit.config.limits)
         digest = sha256(toolkit.config.root / job.path)
         with _open(toolkit, job.path) as scan:
             scan.on_page = lambda number: toolkit.step(READING)
             scan.recall(job.readings)
-            if job.only_reads:
-                return Analysis(digest, readings=splitting.read(scan, job.only_reads))
-            if job.split and scan.container:
-                return replace(unpacking.unpack(scan, toolkit), sha256=digest)
-            if job.decide:
-                first_page = _checksum(scan.pages[0])  # a file that cannot be decoded is no analyzer's fault
-                scan.check()
-            inbox = toolkit.config.inbox_named(job.origin.inbox)
-            if job.collate and inbox and inbox.collate and not scan.is_cover:
-                return Analysis(digest, len(scan.pages), is_pass=True)
-            split = splitting.wanted(scan, job, inbox)
-            if split and job.may_share and (unread := splitting.worth_sharing(scan, job, split)):
-                return Analysis(digest, unread=unread)
-            cut = splitting.cut(toolkit, scan, job, split) if split else Analysis("")
-            if cut.split:
-                return replace(cut, sha256=digest, first_page=first_page)
-            if cut.ran:
-                job = replace(job, known=cut.findings)
-            senders = toolkit.tree.current().fingerprint if job.decide else ""
-            examination = Examination(toolkit, scan, job)
-            examination.run()
-            found = Analysis(
-                digest, len(scan.pages), tuple(scan.findings), cut.ran | examination.ran, senders
-            )
-            return replace(found, readings=scan.remembered(), first_page=first_page, obstacle=scan.obstacle)
+            return replace(analyse(toolkit, scan, job), sha256=digest)
     except UnreadableScan as error:
         incomplete, headless = isinstance(error, IncompleteScan), isinstance(error, Headless)
         return Analysis(digest, unreadable=str(error), incomplete=incomplete, headless=headless)
-
-
-def _checksum(page: Page) -> str:
-    """Of a small view: it only says which files are worth comparing."""
-    return f"{zlib.crc32(page.grey(dpi=page.dpi / 4).tobytes()):08x}"
 
 
 def starts_with(toolkit: Toolkit, later: Path, earlier: Path) -> bool:

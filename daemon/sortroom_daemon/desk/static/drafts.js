@@ -10,7 +10,12 @@ const first = new WeakMap();
 const state = (field) => isBox(field) ? field.checked : field.value;
 export const isChanged = (field) => state(field) !== first.get(field);
 export const hasDraft = (form) => Boolean(form && recall(key(form)));
-export const dropDraft = (form) => remember(key(form), null);
+
+// The field `unsent` stays as it was typed.
+export function dropDraft(form, unsent) {
+  const typed = recall(key(form))?.[unsent];
+  remember(key(form), typed && { [unsent]: typed });
+}
 
 for (const form of $$("form[data-draft]")) {
   const draft = recall(key(form)) ?? {};

@@ -51,7 +51,7 @@ async function send(form, button) {
   const seen = [data.seen, ...(data.ticked ? ticked(data.ticked) : []).map((box) => box.dataset.seen)].filter(Boolean).join();
   const body = form.enctype === "multipart/form-data" ? new FormData(form) : asJson(form, button);
   const answer = await post(button.getAttribute("formaction") ?? form.getAttribute("action"), body, seen);
-  dropDraft(form);
+  dropDraft(form, button.name);
   const message = data.say ? { text: data.say, undo: answer.change } : await OUTCOMES[data.done](answer);
   go(message?.next ?? data.next, message);
   return !$("#figures");

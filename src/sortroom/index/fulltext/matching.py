@@ -9,6 +9,7 @@ from sortroom.index.fulltext.query import LONGEST_TOKEN, Tokens, Wanted, phrases
 from sortroom.index.schema import documents
 
 MOST_SEEKS = 400  # FTS5 seeks this many ids in the time that it takes to pass over a million
+LEAST_LIMIT = 500  # asked for fewer, PostgreSQL walks all ids in the hope of meeting them soon
 
 FTS5 = table("search", column("rowid"), column("search"))
 POSTGRESQL = table("search", column("document_id"), column("words"), column("stream", Text))
@@ -55,6 +56,11 @@ def id_column(connection: Connection, wanted: Wanted | None, count: int) -> Colu
     every = list(phrases(wanted))  # each seek looks up every phrase, and expands a prefix, anew
     is_cheap = count * len(every) <= 4 * MOST_SEEKS and not any(phrase.is_prefix for phrase in every)
     return FTS5.c.rowid if is_cheap and count <= MOST_SEEKS else FTS5.c.rowid + 0
+
+
+def limit_for(connection: Connection, count: int) -> int:
+    """How many matches to ask for, in order of id, to get the first `count`."""
+    return count if connection.dialect.name == "sqlite" else max(count, LEAST_LIMIT)
 
 
 def _fts5(wanted: Wanted) -> str:
