@@ -40,7 +40,7 @@ class Fields(Learner):
 
     def describe(self, knowledge: Any) -> list[str]:
         places = [f"where the {key.replace('_', ' ')} stands" for key in knowledge["places"]]
-        return places + ([f"that such a page is a {knowledge['type']['is']}"] if "type" in knowledge else [])
+        return places + ([f"that its type is {knowledge['type']['is']}"] if "type" in knowledge else [])
 
     def recall(self, lessons: Sequence[Lesson]) -> None:
         self._lessons = defaultdict(list)

@@ -7,8 +7,9 @@ from alembic.migration import MigrationContext
 
 from sortroom import Index, operations
 from sortroom.errors import ConfigError, SortroomError, Unavailable
-from sortroom.index import copying, overview, schema
+from sortroom.index import copying, overview, recording, schema
 from sortroom.index.database import Database
+from sortroom.status import By
 from tests.office import ADA, scan
 
 
@@ -33,8 +34,16 @@ def test_times_come_back_in_utc(receive):
     assert abs(receive().received_at - datetime.now(UTC)) < timedelta(minutes=1)
 
 
+def test_a_document_that_is_moved_before_it_is_indexed_waits_once(room, receive):
+    operations.move(room, ADA, receive(sender="Bank").id, "legal")
+    assert overview.backlog(room.index) == {"unindexed": 1, "actions": 0}
+
+
 def test_the_overview_counts_what_was_filed_unaided(room, receive):
     receive(sender="Bank")
+    imported = receive(sender="Bank")
+    with room.index.database.write() as connection:
+        recording.change(connection, imported.id, {"decided_by": By.IMPORT})
     receive()
     operations.move(room, ADA, receive().id, "legal")
     period = overview.recent(room.index)

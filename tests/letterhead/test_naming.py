@@ -149,6 +149,10 @@ def test_discover_groups_by_words_and_proposes_the_printed_name(office):
 
     assert groups == {BIRCH[0]: ["0", "2", "5"], QUILL[0]: ["1", "4"]}
 
+    for number in (0, 1):  # staff take them
+        (office.root / f"review/{number}.pdf").unlink()
+    assert [sorted(file[-5] for file in g["files"]) for g in office.json("discover")] == [["2", "5"]]
+
 
 def test_a_rule_sets_the_sender_and_its_department_follows(office):
     office.configure(settings=only("text"), rules=[{"when": {"words": "kiln lane"}, "sender": "Birchwood"}])

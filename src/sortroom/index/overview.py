@@ -22,9 +22,11 @@ class Period:
 
 def backlog(index: Index) -> dict[str, int]:
     """How many documents wait for their full text, and how many actions wait to be done."""
+    c = chores.c
+    counts = select(func.count(c.document_id.distinct()).filter(c.action.is_(None)), func.count(c.action))
     with index.database.read() as connection:
-        total, actions = connection.execute(select(func.count(), func.count(chores.c.action))).one()
-    return {"unindexed": total - actions, "actions": actions}
+        unindexed, actions = connection.execute(counts).one()
+    return {"unindexed": unindexed, "actions": actions}
 
 
 def next_in_review(index: Index, start: int, *, backwards: bool = False) -> int | None:
@@ -51,6 +53,8 @@ def recent(index: Index, days: int = 14) -> Period:
             counted = select(*groups, func.count()).where(d.received_at >= start, d.received_at < end)
             statuses = per_day[day.isoformat()] = {}
             for status, department, decided_by, count in connection.execute(counted.group_by(*groups)):
+                if decided_by == By.IMPORT:  # old mail, which people have sorted
+                    continue
                 statuses[status] = statuses.get(status, 0) + count
                 if status == Status.FILED:
                     per_department[department] = per_department.get(department, 0) + count

@@ -148,12 +148,12 @@ def group_marks(toolkit: Toolkit, marks: Iterable[Mark]) -> list[Group]:
 
 
 def group_review(toolkit: Toolkit) -> list[Group]:
+    """Without the scans that staff have taken out, which can be neither shown nor learnt from."""
     from sortroom.index.schema import documents
     from sortroom.work import grouping
 
-    return grouping.group(
-        toolkit, _marks(toolkit, grouping.keys(toolkit), documents.c.status == Status.REVIEW)
-    )
+    marks = _marks(toolkit, grouping.keys(toolkit), documents.c.status == Status.REVIEW)
+    return grouping.group(toolkit, (mark for mark in marks if mark.path.is_file()))
 
 
 def find_logo(toolkit: Toolkit, path: Path, box: Box | None, ids: range) -> list[int]:
