@@ -236,6 +236,13 @@ def usable_cores(cgroups: Path = Path("/sys/fs/cgroup")) -> int:
     return min(cores)
 
 
+def seconds_queued(process: int) -> float:
+    """For how long it has been ready to run but without a core. 0 where the kernel does not say."""
+    with suppress(OSError):
+        return int(Path(f"/proc/{process}/schedstat").read_text().split()[1]) / 1e9
+    return 0
+
+
 def notify_systemd(state: str) -> None:
     """Tell the service manager, if there is one (sd_notify)."""
     if address := os.environ.get("NOTIFY_SOCKET"):

@@ -1,5 +1,9 @@
 """A plugin that misbehaves costs only its own findings."""
 
+import os
+
+import pytest
+
 from tests.office import FILE_ALL, eventually, only, scan
 
 PLUGIN = """
@@ -22,6 +26,7 @@ MISDEEDS = {
     "exits": ("sys.exit(3)", "SystemExit"),
     "segfaults": ("ctypes.string_at(0)", "Segmentation fault"),
     "hangs": ("time.sleep(600)", "took more than"),
+    "spins": ("sum(iter(int, 1))", "took more than"),
     "babbles": ("yield 'not a finding'", "expected a Finding"),
 }
 
@@ -56,6 +61,37 @@ def test_each_failure_costs_its_own_findings_and_only_a_needed_one_sends_to_revi
         "review",
         True,
     )
+
+
+CROWDED = """
+import os, subprocess, time
+from sortroom import Analyzer, Finding, hookimpl
+
+class Crowded(Analyzer):
+    name, before_filing = "crowded", True
+    def analyze(self, scan):
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as rival:
+            os.nice(10)
+            end = time.monotonic() + 5
+            while time.monotonic() < end:
+                pass
+            rival.kill()
+        yield Finding("crowded", "found")
+
+@hookimpl
+def sortroom_analyzers():
+    return [Crowded]
+"""
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/schedstat"), reason="the kernel does not count waiting")
+def test_waiting_for_a_core_does_not_count_against_the_deadline(office):
+    office.plain(limits={"seconds": 3})
+    office.plugin("crowded", CROWDED)
+    office.drop("a.png", scan())
+    office.drain()
+    assert findings(office, "a.png") == {"crowded": ("crowded", "found")}
 
 
 def test_a_plugin_that_cannot_be_imported_is_reported_and_left_out(office):

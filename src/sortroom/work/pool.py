@@ -34,7 +34,7 @@ ENVIRONMENT = {
 IDLE_SECONDS = 60.0  # after which a worker is released; starting another takes about a second
 STARTING_SECONDS = 60.0  # for Python and the libraries, on a cold and busy machine
 LOADING_SECONDS = 1800.0  # for thousands of new samples or marks at once
-BACKGROUND_PATIENCE = 5  # times the deadline: a low-priority worker may get little of the CPU
+BACKGROUND_PATIENCE = 5  # times the deadline, since no scan waits for a background worker
 LOADING_STEPS = ("starting", "plugin", "loading")
 MOST_LOSSES = 5  # workers that one scan may cost before it is set aside
 
@@ -90,13 +90,17 @@ class _Worker:
 
     def _hears_within(self, seconds: float) -> bool:
         """Wait for a message, and watch the worker's memory meanwhile."""
-        deadline = time.monotonic() + seconds
+        deadline = self._own_time() + seconds
         while not self._channel.poll(max(self._check_at - time.monotonic(), 0)):
             self._budget.check()
             self._check_at = time.monotonic() + memory.CHECK_SECONDS
-            if time.monotonic() > deadline:
+            if self._own_time() > deadline:
                 return False
         return True
+
+    def _own_time(self) -> float:
+        """A clock that stands still while the worker waits for a core: a busy machine is no scan's fault."""
+        return time.monotonic() - posix.seconds_queued(self.process.pid)
 
     def _deadline(self) -> float:
         floors = {"starting": STARTING_SECONDS, "loading": LOADING_SECONDS}
